@@ -1,0 +1,61 @@
+"""Turns a link as listed into the address that an article is known by."""
+
+import re
+from urllib.parse import urljoin, urlsplit, urlunsplit
+
+# Only names that never select content: `ref`, `source` and `p` do on some sites.
+_TRACKING = re.compile(
+    r"(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|medium|source)|at_(?:campaign|medium)|wt[._]z?mc\w*"
+    r"|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid|srsltid"
+    r"|mc_cid|mc_eid|mkt_tok|_hsenc|_hsmi|__hs\w+|_ga|_gl|xtor|ncid|ref_src|vero_id|oly_\w+_id"
+    r")(?:=|$)|source=rss-",
+    re.IGNORECASE,
+)
+_PAPER_PATH = re.compile(
+    r"/(?:abs|pdf|html)/(?:(?P<new>\d{4}\.\d{4,5})"
+    r"|(?P<archive>[a-z-]+)(?:\.[a-z-]+)?/(?P<number>\d{7}))(?:v\d+)?(?:\.pdf)?/?",
+    re.IGNORECASE,
+)
+
+
+def absolute_url(link: str, base: str) -> str:
+    """The link as an absolute http(s) address, or "" if it is no such thing."""
+    link = link.strip()
+    try:
+        url = urljoin(base, link)
+        parts = urlsplit(url)
+        usable = link and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return ""
+    return url if usable else ""
+
+
+def canonical_url(url: str) -> str:
+    """An absolute address without tracking parameters; for a paper, its abstract page."""
+    if paper := arxiv_id(url):
+        return paper_url(paper)
+    if "?" not in url:
+        return url
+    parts = urlsplit(url)
+    query = "&".join(pair for pair in parts.query.split("&") if pair and not _TRACKING.match(pair))
+    return urlunsplit(parts._replace(query=query))
+
+
+def is_arxiv_host(url: str) -> bool:
+    return f".{urlsplit(url).hostname}".rstrip(".").endswith(".arxiv.org")
+
+
+def arxiv_id(url: str) -> str:
+    """The id of the paper that an address on arXiv leads to, or ""."""
+    return arxiv_id_in_path(urlsplit(url).path) if is_arxiv_host(url) else ""
+
+
+def arxiv_id_in_path(path: str) -> str:
+    """The id in a path such as /pdf/math.GT/0309136v2, without version or subject class."""
+    if not (match := _PAPER_PATH.fullmatch(path)):
+        return ""
+    return match["new"] or f"{match['archive'].lower()}/{match['number']}"
+
+
+def paper_url(paper_id: str) -> str:
+    return f"https://arxiv.org/abs/{paper_id}"
