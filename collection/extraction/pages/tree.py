@@ -1,0 +1,135 @@
+"""Parses HTML, after refusing markup that would keep the parser busy for seconds."""
+
+import re
+from collections import Counter
+
+from selectolax.lexbor import LexborHTMLParser
+
+from collection.extraction.documents import UnreadableError
+
+MAX_DEPTH = 5_000  # the parser's time grows with the square of the depth
+
+BLOCK_TAGS = frozenset(
+    [
+        "address",
+        "article",
+        "aside",
+        "blockquote",
+        "body",
+        "caption",
+        "center",
+        "dd",
+        "details",
+        "div",
+        "dl",
+        "dt",
+        "fieldset",
+        "figcaption",
+        "figure",
+        "footer",
+        "form",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "header",
+        "hgroup",
+        "hr",
+        "legend",
+        "li",
+        "main",
+        "menu",
+        "nav",
+        "ol",
+        "p",
+        "pre",
+        "section",
+        "summary",
+        "table",
+        "tr",
+        "ul",
+    ]
+)
+_NEVER_NESTED = frozenset(
+    [
+        "a",
+        "area",
+        "base",
+        "body",
+        "br",
+        "col",
+        "embed",
+        "head",
+        "hr",
+        "html",
+        "img",
+        "input",
+        "link",
+        "meta",
+        "option",
+        "param",
+        "source",
+        "track",
+        "wbr",
+    ]
+)
+_CLOSED_BY_NEXT = frozenset({"dd", "dt", "li", "p", "td", "th", "tr"})
+_CONTAINERS = BLOCK_TAGS | _CLOSED_BY_NEXT | {"svg"}
+_TAG = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*)[^<>]*",
+    re.DOTALL | re.IGNORECASE,
+)
+
+
+def parse(html: str) -> LexborHTMLParser:
+    check_nesting(html)
+    return LexborHTMLParser(html)
+
+
+def check_nesting(html: str) -> None:
+    """Raises UnreadableError if elements are nested more than MAX_DEPTH deep."""
+    if html.count("<") - html.count("</") <= MAX_DEPTH:
+        return
+    elements = _OpenElements()
+    for tag in _TAG.finditer(html):
+        name = (tag[3] or "").lower()
+        if not name or name in _NEVER_NESTED:
+            continue
+        if tag[2]:
+            elements.close(name)
+        elif name in _CONTAINERS or not tag[0].endswith("/"):
+            elements.open(name)
+        if len(elements.stack) > MAX_DEPTH:
+            raise UnreadableError(f"The page's markup is nested more than {MAX_DEPTH:,} deep.")
+
+
+class _OpenElements:
+    """Follows the parser's rules just far enough that omitted end tags do not count as depth."""
+
+    def __init__(self) -> None:
+        self.stack: list[str] = []
+        self._counts: Counter[str] = Counter()
+        self._containers: list[str] = [""]
+
+    def open(self, name: str) -> None:
+        if name in _CLOSED_BY_NEXT:
+            while self._containers[-1] in _CLOSED_BY_NEXT:
+                self._pop()
+        if name in _CONTAINERS:
+            self._containers.append(name)
+        self.stack.append(name)
+        self._counts[name] += 1
+
+    def close(self, name: str) -> None:
+        while self._counts[name] and (name in _CONTAINERS or self.stack[-1] not in _CONTAINERS):
+            if self._pop() == name:
+                return
+
+    def _pop(self) -> str:
+        name = self.stack.pop()
+        self._counts[name] -= 1
+        if name in _CONTAINERS:
+            self._containers.pop()
+        return name
