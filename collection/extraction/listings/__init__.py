@@ -1,0 +1,1 @@
+"""Reads blog indexes, and works out how to read an unknown one."""

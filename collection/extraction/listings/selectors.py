@@ -1,0 +1,45 @@
+"""Tells an editor, in one line, why a selector cannot be used."""
+
+import re
+
+import soupsieve
+
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'|\\.""")
+_HINTS = (
+    (
+        re.compile(r"^https?://"),
+        "This is an address. Write a CSS selector, such as h2 a.",
+    ),
+    (
+        re.compile(r"^[(.]*/|\[@|/@|/text\(\)|^xpath[:=]", re.IGNORECASE),
+        'This looks like XPath. Write CSS: h2.title a, not //h2[@class="title"]/a.',
+    ),
+    (
+        re.compile(r"^<"),
+        'This looks like HTML. Write CSS: h2.title, not <h2 class="title">.',
+    ),
+    (
+        re.compile(r"::?(?:attr\(|text\b)|@\w+$", re.IGNORECASE),
+        "Leave out ::attr(), ::text or @href. Select the element; its link or text is read for you.",
+    ),
+    (
+        re.compile(r"::|:(?:before|after|first-line|first-letter)\b", re.IGNORECASE),
+        "A pseudo-element such as ::before is not in the page's HTML. Select the element itself.",
+    ),
+)
+
+
+def selector_error(selector: str) -> str:
+    """The reason that the selector is unusable, or "" if it is sound CSS."""
+    selector = selector.strip()
+    if not selector:
+        return "The selector is empty."
+    try:
+        soupsieve.compile(selector)
+    except (soupsieve.SelectorSyntaxError, NotImplementedError, ValueError) as error:
+        bare = _QUOTED.sub("", selector)
+        hints = (hint for mistake, hint in _HINTS if mistake.search(bare))
+        return next(hints, f"This is not a CSS selector: {str(error).splitlines()[0]}.")
+    except RecursionError:
+        return "The selector is nested too deeply."
+    return ""
