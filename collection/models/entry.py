@@ -1,0 +1,71 @@
+from django.db import models
+from django.utils import timezone
+
+from collection.models.run import Run
+from collection.models.source import ScraperSetting
+
+
+class EntryState(models.TextChoices):
+    WAITING = "waiting"  # to be fetched and stored
+    REFETCH = "refetch"  # stored, and to be fetched again for its text or its PDF
+    STORED = "stored"
+    DUPLICATE = "duplicate"
+    FILTERED = "filtered"
+    FAILED = "failed"  # for good, with no text to store in the page's place
+
+
+class ListedEntry(models.Model):
+    """Something that a source has listed, and what became of it.
+
+    An entry is safe from the moment that it is written here: `job` holds all that a later run
+    needs to finish it, whatever the source lists by then.
+    """
+
+    source = models.ForeignKey(
+        ScraperSetting, models.CASCADE, related_name="entries", db_index=False
+    )
+    url_hash = models.CharField(max_length=64)
+    state = models.CharField(max_length=9, choices=EntryState)
+    listed_at = models.DateTimeField(default=timezone.now)
+    # How to recognise it when it is listed again; see collection.identity.
+    link_key = models.BigIntegerField(db_index=True)
+    entry_key = models.CharField(max_length=16, blank=True)
+    guid_digest = models.BigIntegerField(default=0)
+    title_digest = models.BigIntegerField(default=0)
+    text_digest = models.BigIntegerField(default=0)
+    shares_link = models.BooleanField(default=False)
+    # What its page gave. Zero characters means that the feed's text had to stand in.
+    page_digest = models.BigIntegerField(null=True)
+    page_length = models.PositiveIntegerField(null=True)
+    rules = models.BigIntegerField(default=0)  # the keywords and selectors that judged it
+    url = models.TextField()
+    note = models.TextField(blank=True)
+    job = models.JSONField(null=True)
+
+    class Meta:
+        verbose_name_plural = "listed entries"
+        constraints = [
+            models.UniqueConstraint(fields=["source", "url_hash"], name="listed_once_per_source")
+        ]
+        indexes = [
+            models.Index(fields=["source", "id"], name="entry_order"),
+            models.Index(fields=["state", "source"], name="entry_by_state"),
+            models.Index(
+                fields=["page_digest"],
+                condition=models.Q(page_digest__isnull=False),
+                name="entry_by_page",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.url
+
+
+class PageClaim(models.Model):
+    """A run is fetching this article, so an overlapping run leaves it alone."""
+
+    url_hash = models.CharField(max_length=64, primary_key=True)
+    run = models.ForeignKey(Run, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.url_hash

@@ -1,0 +1,134 @@
+from datetime import timedelta
+from typing import Any, Self
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models, transaction
+from django.db.models import DurationField, ExpressionWrapper, F, Q, Value
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from collection.models.status import SourceStatus
+from collection.validators import validate_selectors, validate_web_address
+from collection.web.secrets import SecretHeaders, split_credentials
+from processing.keywords import validate_keywords
+from processing.models import Origin, SourceType, Topic
+
+ARXIV_API = "https://export.arxiv.org/api/query"
+MINUTES_A_DAY = 24 * 60
+
+
+class SourceQuerySet(models.QuerySet["ScraperSetting"]):
+    def enabled(self) -> Self:
+        return self.filter(enabled=True)
+
+    def due(self, for_at_least: timedelta = timedelta(0)) -> Self:
+        moment = timezone.now() - for_at_least
+        interval = ExpressionWrapper(F("interval_minutes") * timedelta(minutes=1), DurationField())
+        on_schedule = Q(interval_minutes__isnull=False) & (
+            Q(last_run_at=None, created_at__lte=moment)
+            | Q(last_run_at__lte=Value(moment) - interval)
+        )
+        cut_short = Q(unfinished=True) & ~Q(last_run_at__gt=moment)
+        rested = Q(retry_at=None) | Q(retry_at__lte=moment)
+        return self.enabled().filter(
+            Q(requested_at__lte=moment) | ((on_schedule | cut_short) & rested)
+        )
+
+
+class ScraperSetting(SourceStatus):
+    source = models.CharField("name", max_length=200)
+    source_type = models.CharField("type", max_length=5, choices=SourceType, default=SourceType.RSS)
+    url = models.CharField(
+        "address",
+        max_length=2000,
+        validators=[validate_web_address],
+        help_text="The feed, the blog's list of posts, or arXiv's API.",
+    )
+    arxiv_query = models.CharField(
+        "arXiv query", max_length=1000, blank=True, help_text='Such as cat:cs.AI AND abs:"agents".'
+    )
+    enabled = models.BooleanField(default=True)
+    topic = models.ForeignKey(Topic, models.SET_NULL, null=True, blank=True, related_name="sources")
+    keywords = models.JSONField(null=True, blank=True, validators=[validate_keywords])
+    selectors = models.JSONField(null=True, blank=True, validators=[validate_selectors])
+    prompt_override = models.TextField(  # noqa: DJ001
+        null=True, blank=True, help_text="For the LLM analyser, in place of the topic's prompt."
+    )
+    interval_minutes = models.PositiveIntegerField(
+        "interval in minutes",
+        null=True,
+        blank=True,
+        default=60,
+        validators=[MinValueValidator(1), MaxValueValidator(366 * MINUTES_A_DAY)],
+        help_text="Leave it empty to collect only by hand.",
+    )
+    fetch_full_text = models.BooleanField(
+        default=True, help_text="Read each article's page. Otherwise the feed's own text is kept."
+    )
+    fetch_pdf = models.BooleanField(
+        "fetch PDFs", default=False, help_text="arXiv's pace allows about four a minute."
+    )
+    secret_headers = models.JSONField(default=dict, editable=False)  # see `secrets`
+    origin = models.OneToOneField(Origin, models.PROTECT, editable=False, related_name="setting")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = SourceQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "source"
+        constraints = [
+            models.UniqueConstraint(
+                Lower("source"),
+                name="unique_source_name",
+                violation_error_message="Another source already has this name.",
+            )
+        ]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        if kwargs.get("source_type") == SourceType.ARXIV:  # its results change once a day
+            kwargs.setdefault("interval_minutes", MINUTES_A_DAY)
+        super().__init__(*args, **kwargs)
+
+    def __str__(self) -> str:
+        return self.source
+
+    @transaction.atomic
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.hide_credentials()
+        current = {"name": self.source, "prompt": self.prompt_override or ""}
+        if not self.origin_id:
+            # A source that is deleted and added again finds its articles waiting.
+            orphan = Origin.objects.filter(name=self.source, setting=None).first()
+            self.origin = orphan or Origin.objects.create(**current)
+        Origin.objects.filter(pk=self.origin_id).update(**current)
+        super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        has_links = isinstance(self.selectors, dict) and self.selectors.get("links")
+        if self.source_type == SourceType.BLOG and not has_links:
+            raise ValidationError("A blog needs a selector for the links to its posts.")
+        has_query = self.arxiv_query.strip() or "search_query=" in self.url
+        if self.source_type == SourceType.ARXIV and not has_query:
+            raise ValidationError("An arXiv source needs a query, such as cat:cs.AI.")
+
+    def hide_credentials(self) -> None:
+        """Moves a user:password@ in the address among the secret headers."""
+        self.url, authorization = split_credentials(self.url)
+        if authorization:
+            self.set_secret_headers(self.secrets.for_url(self.url) | authorization)
+
+    def set_secret_headers(self, headers: dict[str, str]) -> None:
+        """Binds the headers to the scheme, host and port of the source's present address."""
+        self.secret_headers = SecretHeaders.bind(self.url, headers).as_json() if headers else {}
+
+    @property
+    def secrets(self) -> SecretHeaders:
+        return SecretHeaders(**self.secret_headers)
+
+    @property
+    def effective_keywords(self) -> list[str]:
+        if self.keywords is not None:
+            return list(self.keywords)
+        return list((self.topic and self.topic.keywords) or settings.GLEANERY_DEFAULT_KEYWORDS)

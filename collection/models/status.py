@@ -1,0 +1,43 @@
+from django.db import models
+
+from collection.models.run import Run
+
+
+class Condition(models.TextChoices):
+    """What the last run found."""
+
+    HEALTHY = "healthy"
+    UNREACHABLE = "unreachable"
+    RATE_LIMITED = "rate_limited", "Rate-limited"
+    BLOCKED = "blocked"
+    UNREADABLE = "unreadable"
+    NO_LINKS = "no_links", "No links found"
+    SHORT_TEXT = "short_text", "Text much shorter"
+    FEED_TEXT = "feed_text", "Text mostly from the feed"
+
+
+class SourceStatus(models.Model):
+    """The fields of a source that runs write. Editors' forms must leave them alone."""
+
+    claimed_by = models.ForeignKey(
+        Run, models.SET_NULL, null=True, editable=False, related_name="claimed_sources"
+    )
+    requested_at = models.DateTimeField(null=True, editable=False)  # "Collect now" was pressed
+    unfinished = models.BooleanField(default=False, editable=False)  # the next slice carries on
+    crashes = models.PositiveIntegerField(default=0, editable=False)  # runs in a row that died
+    cursor = models.JSONField(default=dict, editable=False)  # the scraper's own bookmark
+    last_run_at = models.DateTimeField("last run", null=True, editable=False)
+    retry_at = models.DateTimeField(null=True, editable=False)  # no scheduled run before this
+    last_new_at = models.DateTimeField("last new entry", null=True, editable=False)
+    quiet_at = models.DateTimeField(null=True, editable=False)  # silence is unusual from then on
+    condition = models.CharField(
+        max_length=12, choices=Condition, default=Condition.HEALTHY, editable=False
+    )
+    last_error = models.TextField(blank=True, editable=False)
+    reported_broken = models.BooleanField(default=False, editable=False)  # editors were emailed
+    listing_warning = models.TextField(blank=True, editable=False)
+    selector_warning = models.TextField(blank=True, editable=False)
+    proposed_links = models.TextField(blank=True, editable=False)  # a selector that works again
+
+    class Meta:
+        abstract = True

@@ -1,0 +1,36 @@
+"""Checks on what editors enter, shared by the admin and by imports."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from collection.extraction.links import absolute_url
+
+SELECTOR_KEYS = ("links", "next_page", "title", "content", "published", "author", "remove")
+
+
+def validate_web_address(url: str) -> None:
+    if not absolute_url(url, ""):
+        raise ValidationError("Enter an address that starts with http:// or https://.")
+
+
+def validate_selector(selector: str) -> None:
+    from collection.extraction.listings.selectors import selector_error  # a slow import
+
+    if reason := selector_error(selector):
+        raise ValidationError(reason)
+
+
+def validate_selectors(selectors: Any) -> None:
+    if not isinstance(selectors, dict):
+        raise ValidationError('Give selectors by name, such as {"links": "h2 a"}.')
+    for key, selector in selectors.items():
+        if key not in SELECTOR_KEYS:
+            raise ValidationError(f"“{key}” is not one of {', '.join(SELECTOR_KEYS)}.")
+        if not isinstance(selector, str):
+            raise ValidationError(f"The {key} selector must be text.")
+        try:
+            if selector:
+                validate_selector(selector)
+        except ValidationError as error:
+            raise ValidationError(f"The {key} selector: {error.message}") from None

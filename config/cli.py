@@ -1,0 +1,27 @@
+"""The `gleanery` command."""
+
+import gc
+import os
+import sys
+
+
+def main() -> None:
+    # Imported here because every parser process imports this module again, and needs no Django.
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    # Start-up makes many objects and little garbage; the default would sweep them repeatedly.
+    gc.set_threshold(50_000)
+    if sys.argv[1:2] == ["start"] and "--demo" in sys.argv:
+        os.environ["DJANGO_SETTINGS_MODULE"] = "config.demo.settings"
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    try:
+        __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+    except ImproperlyConfigured as error:
+        sys.stderr.write(f"{error}\n")
+        sys.exit(2)
+    execute_from_command_line()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""Reads settings from the environment and `.env`, and names the one that is wrong."""
+
+import math
+import os
+import secrets
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from dotenv import load_dotenv
+
+T = TypeVar("T")
+Default = TypeVar("Default")
+
+load_dotenv(Path.cwd() / ".env", encoding="utf-8-sig", interpolate=False)
+
+
+def setting(name: str, parse: Callable[[str], T], default: Default) -> T | Default:
+    """The parsed variable, or the default when it is unset or empty."""
+    if not (value := os.environ.get(name, "").strip()):
+        return default
+    try:
+        return parse(value)
+    except (ValueError, KeyError, ImproperlyConfigured) as error:
+        raise ImproperlyConfigured(f"The setting {name} is not valid: {error}") from None
+
+
+def flag(value: str) -> bool:
+    return bool(environ.Env.parse_value(value, bool))
+
+
+def words(value: str) -> list[str]:
+    return [word.strip() for word in value.split(",") if word.strip()]
+
+
+def networks(value: str) -> list[IPv4Network | IPv6Network]:
+    return [ip_network(network, strict=False) for network in value.replace(",", " ").split()]
+
+
+def seconds(value: str) -> float:
+    if not 0 <= float(value) < math.inf:
+        raise ValueError("give a number of seconds, zero or more")
+    return float(value)
+
+
+def time_limit(value: str) -> float:
+    if not seconds(value):
+        raise ValueError("give a number of seconds above zero")
+    return float(value)
+
+
+def count(value: str) -> int:
+    if int(value) < 1:
+        raise ValueError("give a whole number above zero")
+    return int(value)
+
+
+def web_address(value: str) -> str:
+    parts = urlsplit(value)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("give an address that starts with http:// or https://")
+    return value.rstrip("/")
+
+
+def database(url: str) -> dict[str, Any]:
+    if not url.startswith(("sqlite:", "postgres:", "postgresql:")):
+        raise ValueError("give an address that starts with postgres:// or sqlite://")
+    return dict(environ.Env.db_url_config(url))
+
+
+def data_folder() -> Path:
+    from platformdirs import user_data_path
+
+    return setting("GLEANERY_DATA_DIR", Path, user_data_path("gleanery")).expanduser().absolute()
+
+
+def private_file(path: Path, content: str = "") -> Path:
+    """Creates the file for its owner's eyes only, unless it exists."""
+    try:
+        if not path.exists():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+                draft.write(content)
+                draft.flush()
+                # Linking is atomic: processes that start together all read the winner's content.
+                with suppress(FileExistsError):
+                    os.link(draft.name, path)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot create {path}: {error.strerror}. Check GLEANERY_DATA_DIR and DATABASE_URL."
+        ) from None
+    return path
+
+
+def generated_secret_key(folder: Path) -> str:
+    return private_file(folder / "secret-key", secrets.token_urlsafe(50)).read_text().strip()

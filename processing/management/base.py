@@ -1,0 +1,62 @@
+"""What all of Gleanery's commands share: exit statuses, and plain words for expected errors."""
+
+import os
+import pkgutil
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+
+from processing.text import one_line
+
+INTERRUPTED = 130
+
+
+class UsageError(CommandError):
+    """The call was wrong."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, returncode=2)
+
+
+def program() -> str:
+    """What the user types to run a command."""
+    return "./manage.py" if Path(sys.argv[0]).name == "manage.py" else "gleanery"
+
+
+class GleaneryCommand(BaseCommand):
+    requires_system_checks = []  # they would import the whole admin
+    requires_tables = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.requires_tables and not _is_migrated():
+                raise CommandError(f"The database is not up to date. Run `{program()} migrate`.")
+            return super().execute(*args, **options)
+        except DatabaseError as error:
+            raise CommandError(
+                f"The database failed: {one_line(str(error))}. What was saved until then is safe."
+            ) from error
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Python would complain again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
+        except OSError as error:
+            raise CommandError(str(error)) from error
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted.", returncode=INTERRUPTED) from None
+
+
+def _is_migrated() -> bool:
+    # Comparing names is far quicker than loading every app's migrations.
+    shipped = {
+        (app, module.name)
+        for app in ("collection", "processing")
+        for module in pkgutil.iter_modules(import_module(f"{app}.migrations").__path__)
+    }
+    return shipped <= MigrationRecorder(connection).applied_migrations().keys()

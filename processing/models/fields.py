@@ -1,0 +1,20 @@
+import json
+from typing import Any
+
+from django.db import models
+
+
+class OrderedDictField(models.TextField):  # type: ignore[type-arg]
+    """A dict kept as JSON text, because PostgreSQL's jsonb would reorder its keys."""
+
+    def from_db_value(self, value: str | None, *context: Any) -> Any:
+        return self.to_python(value)
+
+    def to_python(self, value: Any) -> Any:
+        return json.loads(value) if isinstance(value, str) else value
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else json.dumps(value, ensure_ascii=False)
+
+    def value_to_string(self, obj: models.Model) -> str:
+        return json.dumps(self.value_from_object(obj), ensure_ascii=False)
