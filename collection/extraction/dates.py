@@ -13,8 +13,10 @@ PLACEHOLDER_DAYS = (date(1969, 12, 31), date(1970, 1, 1))
 
 _ISO_8601 = re.compile(r"\d{4}-?\d\d-?\d\d(?:[T ]\d\d:?\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?")
 _RFC_822 = re.compile(
-    r"(?:\w+, )?(\d\d?) (\w{3}) (\d{4}|\d\d) (\d\d):(\d\d)(?::(\d\d))? ([+-]\d{4}|[A-Z]{1,4})"
+    r"(?:\w+, )?(\d\d?) (\w{3}) (\d{4}|\d\d) (\d\d):(\d\d)(?::(\d\d))?"
+    r" ([+-]\d{4}|(?![AP]M)[A-Z]{1,4})"
 )
+_ZONE_BEFORE_YEAR = re.compile(r"(?<=:\d\d) ((?![AP]M)\S+) (\d{4})$")  # as `date` and Java print it
 _CLOCK = re.compile(
     r"(?:(?P<before>上午|下午|午前|午後|오전|오후) ?|(?<=\d)t|(?<![\d:+]))(?P<hour>\d\d?)"
     r"(?:(?:[:h]|\.(?=\d\d ?(?:uhr|[ap]\.?m\b)))(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
@@ -70,7 +72,7 @@ def _rfc_822(text: str) -> datetime | None:
 
 def _prose(text: str) -> datetime:
     """Finds the clock, then the day in what is left. What follows the clock names its zone."""
-    text = text.lower().replace("−", "-").replace("º", "o")
+    text = _ZONE_BEFORE_YEAR.sub(r" \2 \1", text).lower().replace("−", "-").replace("º", "o")
     if not (clock := _CLOCK.search(text)):
         return datetime.combine(_only_day(text)[0], time(), UTC)
     day, rest = _only_day(_blank_out(clock))

@@ -1,0 +1,72 @@
+"""Reads JSON Feed 1.0 and 1.1. A value of the wrong type counts as absent."""
+
+import json
+from typing import Any
+
+from collection.extraction.documents import Document, UnreadableError
+from collection.extraction.feeds.entries import make_entry
+from collection.extraction.feeds.text import body_text, one_line, storable, tidy_lines
+from collection.extraction.links import absolute_url
+from collection.extraction.results import Entry, Feed
+
+JsonObject = dict[str, Any]
+
+
+def read_json_feed(document: Document) -> Feed:
+    feed = _load(document.body)
+    if "jsonfeed.org" not in _string(feed, "version") or not isinstance(feed.get("items"), list):
+        raise UnreadableError("The response is JSON, but not a JSON Feed.")
+    authors = _authors(feed)
+    return Feed(
+        title=one_line(_string(feed, "title")),
+        site_url=absolute_url(_string(feed, "home_page_url"), document.url),
+        entries=tuple(_entry(item, document.url, authors) for item in _objects(feed["items"])),
+    )
+
+
+def _load(body: bytes) -> JsonObject:
+    try:
+        # Numbers are kept as written, because some feeds use them as ids.
+        feed: JsonObject = json.loads(body, strict=False, parse_int=str, parse_float=str)
+    except RecursionError as error:
+        raise UnreadableError("The response is JSON that is nested too deeply.") from error
+    except ValueError as error:
+        raise UnreadableError(
+            f"The response is JSON that is cut off or damaged ({error})."
+        ) from error
+    return feed
+
+
+def _entry(item: JsonObject, base: str, feed_authors: list[str]) -> Entry:
+    guid = _string(item, "id")
+    link = _string(item, "url") or _string(item, "external_url")
+    url = absolute_url(link, base) if link else absolute_url(guid, "")
+    content = body_text(_string(item, "content_html")) or tidy_lines(_string(item, "content_text"))
+    return make_entry(
+        url=url,
+        guid=guid,
+        title=one_line(_string(item, "title")),
+        description=body_text(_string(item, "summary")),
+        contents=[content],
+        dates=(_string(item, "date_published"), _string(item, "date_modified")),
+        authors=_authors(item) or feed_authors,
+        link_types=(
+            _string(attachment, "mime_type")
+            for attachment in _objects(item.get("attachments"))
+            if _string(attachment, "url") == link
+        ),
+    )
+
+
+def _authors(owner: JsonObject) -> list[str]:
+    people = _objects(owner.get("authors")) or _objects([owner.get("author")])
+    return [_string(person, "name") for person in people]
+
+
+def _string(owner: JsonObject, key: str) -> str:
+    value = owner.get(key)
+    return storable(value).strip() if isinstance(value, str) else ""
+
+
+def _objects(values: object) -> list[JsonObject]:
+    return [v for v in values if isinstance(v, dict)] if isinstance(values, list) else []
