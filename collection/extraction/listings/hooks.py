@@ -1,0 +1,81 @@
+"""The simple selectors by which an element can be named, and still be found next month."""
+
+import re
+from functools import lru_cache
+
+from bs4 import Tag
+
+from collection.extraction.listings.markup import HEADINGS, attribute, name_words
+
+# What a hook costs a selector: the less it says about posts, the likelier it is to mislead later.
+TELLING, PLAIN, VAGUE, COSMETIC = 1.0, 1.6, 2.4, 3.5
+
+POST_WORDS = frozenset(
+    ["article", "articles", "blog", "card", "entries", "entry", "headline", "hentry", "news", "post", "posts", "press", "release", "releases", "stories", "story", "teaser", "title"]
+)
+_TAG_COSTS = {
+    **dict.fromkeys([*HEADINGS, "article", "main"], PLAIN),
+    **dict.fromkeys(["dd", "dl", "dt", "header", "li", "ol", "section", "table", "tbody", "td", "tr", "ul"], VAGUE),
+}
+_NAMING_ATTRIBUTES = ("data-testid", "data-hook", "itemprop", "rel", "role")
+_IDENTIFIER = re.compile(r"[A-Za-z][\w-]{2,49}", re.ASCII)
+_PER_POST = re.compile(
+    r"(?:tag|category|author|format|status|has|is|no|with|js|ng|wp-container)-(?!title|list|post)"
+    r"|(?:.*[-_])?(?:odd|even|first|last|active|current|sticky|new|loaded|visible|nofollow"
+    r"|noopener|noreferrer)$"
+)
+_GENERATED = re.compile(
+    r"^(?:css|sc|jsx|svelte|astro|framer|emotion|jss)-|\d\d|\d[A-Za-z]|[A-Z]\d"
+    r"|[a-z][A-Z][a-z]?(?:[A-Z]|$)|[A-Z]{2}[a-z]{1,2}(?:[A-Z]|$)|^[^aeiouy]{5,}$"
+)
+# CSS modules wrap the author's name in a hash: Card_title__3xK9a, List-module__KxYrHG__item.
+_MODULE_NAMES = (
+    re.compile(r"([A-Za-z]+)-module[\w-]*?__[\w-]{5,8}__([A-Za-z]+)"),
+    re.compile(r"([A-Za-z]+_[A-Za-z]+)__[\w-]{5}"),
+    re.compile(r"([A-Za-z]+-module--[A-Za-z-]+?)--[\w-]{5}"),
+    re.compile(r"([A-Za-z]+__[A-Za-z]+)-sc-[\w-]+"),
+    re.compile(r"_?([A-Za-z]{4,}_)(?=[a-z]*[A-Z\d])(?![A-Z][a-z]{3})[A-Za-z\d]{4,6}(?:_\d+)?"),
+)
+_COSMETIC = re.compile(
+    r"(?:[mp][trblxyse]?|[whdf]|col|row|text|font|bg|border|flex|grid|gap|space|items|justify|align"
+    r"|rounded|shadow|leading|tracking|max|min|overflow|hover|transition|duration|line|pull|float"
+    r"|block|inline|relative|absolute|hidden|group|clearfix|clear|container|underline|span|uk|lh"
+    r"|small|medium|large|left|right|center|bold|black|white|gr[ae]y|columns?|inset)(?:-|\d|$)|.*\d$"
+)
+
+
+def hooks(element: Tag) -> dict[str, float]:
+    """Each lasting way to select the element, with its cost."""
+    tag = element.name
+    found = {tag: _TAG_COSTS.get(tag, COSMETIC)} if _IDENTIFIER.fullmatch(f"{tag}__") else {}
+    prefix = tag if tag in HEADINGS or tag == "a" else ""
+    for name in attribute(element, "class").split():
+        found.update((prefix + hook, cost) for hook, cost in class_hooks(name))
+    if is_lasting(name := attribute(element, "id")):
+        found[f"{prefix}#{name}"] = _cost(name) + 0.1  # a class is likelier to be shared
+    for key in _NAMING_ATTRIBUTES:
+        if key in element.attrs and is_lasting(value := attribute(element, key)):
+            found[f'{prefix}[{key}="{value}"]'] = _cost(value) + 0.5
+    return found
+
+
+@lru_cache(maxsize=4096)
+def class_hooks(name: str) -> tuple[tuple[str, float], ...]:
+    for pattern in _MODULE_NAMES:
+        if match := pattern.fullmatch(name):
+            hook = "".join(f'[class*="{part}"]' for part in match.groups())
+            return ((hook, _cost(name) + 0.5),)
+    return ((f".{name}", _cost(name)),) if is_lasting(name) else ()
+
+
+def is_lasting(name: str) -> bool:
+    """Whether a person chose the name, and for more than one post or moment."""
+    return bool(_IDENTIFIER.fullmatch(name)) and not (
+        _PER_POST.match(name) or _GENERATED.search(name)
+    )
+
+
+def _cost(name: str) -> float:
+    if _COSMETIC.match(name):
+        return COSMETIC
+    return PLAIN if POST_WORDS.isdisjoint(name_words(name)) else TELLING

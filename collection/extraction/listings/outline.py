@@ -1,0 +1,131 @@
+"""Measures every element and link of a page once, so that guesses about them come cheap."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from bs4 import Tag
+
+from collection.extraction.listings.hooks import hooks
+from collection.extraction.listings.labels import mentions_date
+from collection.extraction.listings.markup import HEADINGS, Markup, attribute, name_words, page_key
+from collection.extraction.listings.titles import is_title_element
+
+_FURNITURE_TAGS = frozenset({"aside", "footer", "header", "nav"})
+_FURNITURE_ROLES = frozenset({"banner", "complementary", "contentinfo", "menu", "navigation"})
+_FURNITURE_WORDS = frozenset(
+    ["aside", "blogroll", "breadcrumb", "breadcrumbs", "comments", "dropdown", "footer", "masthead", "megamenu", "menu", "nav", "navbar", "navigation", "pager", "pagination", "popular", "rail", "recommended", "related", "share", "side", "sidebar", "social", "submenu", "ticker", "toc", "trending", "widget", "widgets"]
+)
+# Such classes describe the element's contents or neighbours: has-sidebar, tag-social, and so on.
+_DESCRIBES_OTHERS = re.compile(r"(?:tag|category|has|with|no|elementor)[-_]|.*[:\[]")
+_MAIN_COLUMN_SHARE = 0.5  # of the page's unlinked text
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element, with totals for all that it holds."""
+
+    element: Tag
+    parent: "Box | None"
+    hooks: dict[str, float]
+    words: frozenset[str]  # of its classes and id
+    first_link: int
+    in_link: bool
+    is_furniture: bool = False  # in a menu, sidebar, footer or the like
+    links: int = 0
+    prose: int = 0  # characters outside links
+    own_prose: int = 0  # the same, without its children's
+    characters: int = 0
+    dates: int = 0
+    images: int = 0
+    titles: int = 0
+    headlines: int = 0  # links that are, hold or sit in a title
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Link:
+    position: int
+    box: Box
+    url: str
+    post: str  # the same for every link to one page
+    is_headline: bool
+
+
+@dataclass(slots=True)
+class Outline:
+    page: Markup
+    boxes: dict[int, Box] = field(default_factory=dict)  # by the element's id(), in page order
+    links: list[Link] = field(default_factory=list)
+    by_hook: defaultdict[str, list[Box]] = field(default_factory=lambda: defaultdict(list))
+
+    def box(self, element: Tag) -> Box:
+        return self.boxes[id(element)]
+
+
+def outline_of(page: Markup) -> Outline:
+    outline = Outline(page)
+    for node in page.soup.descendants:
+        parent = outline.boxes.get(id(node.parent))
+        if isinstance(node, Tag):
+            _add_element(outline, node, parent)
+        elif parent and parent.element.name != "title" and (line := " ".join(str(node).split())):
+            parent.characters += len(line)
+            parent.own_prose += 0 if parent.in_link else len(line)
+            parent.dates += mentions_date(line)
+    boxes = list(outline.boxes.values())
+    _add_up(boxes)
+    _mark_furniture(boxes)
+    return outline
+
+
+def _add_element(outline: Outline, element: Tag, parent: Box | None) -> None:
+    names = f"{attribute(element, 'class')} {attribute(element, 'id')}".split()
+    words = frozenset(w for n in names if not _DESCRIBES_OTHERS.match(n) for w in name_words(n))
+    in_link = element.name == "a" or bool(parent and parent.in_link)
+    box = Box(element, parent, hooks(element), words, len(outline.links), in_link)
+    box.dates = element.name == "time" or "date" in words
+    box.images = element.name == "img"
+    box.titles = is_title_element(element)
+    outline.boxes[id(element)] = box
+    for hook in box.hooks:
+        outline.by_hook[hook].append(box)
+    if element.name == "a" and (url := outline.page.target(element)):
+        link = Link(len(outline.links), box, url, page_key(url), _is_headline(element))
+        outline.links.append(link)
+        box.links, box.headlines = 1, link.is_headline
+
+
+def _is_headline(link: Tag) -> bool:
+    parent = link.parent
+    grandparent = parent.parent if parent else None
+    if grandparent and grandparent.name in HEADINGS:
+        return True
+    nearby = [link, parent, *(node for node in link.descendants if isinstance(node, Tag))]
+    return any(element and is_title_element(element) for element in nearby)
+
+
+def _add_up(boxes: list[Box]) -> None:
+    for box in reversed(boxes):
+        box.prose += box.own_prose
+        if parent := box.parent:
+            parent.links += box.links
+            parent.prose += box.prose
+            parent.characters += box.characters
+            parent.dates += box.dates
+            parent.images += box.images
+            parent.titles += box.titles
+            parent.headlines += box.headlines
+
+
+def _mark_furniture(boxes: list[Box]) -> None:
+    for box in boxes:
+        tag, role = box.element.name, attribute(box.element, "role")
+        if not box.parent or tag in ("body", "main") or role == "main":
+            continue
+        is_main_column = (
+            tag not in ("nav", "footer") and box.prose > boxes[0].prose * _MAIN_COLUMN_SHARE
+        )
+        is_named = (
+            tag in _FURNITURE_TAGS or role in _FURNITURE_ROLES or bool(box.words & _FURNITURE_WORDS)
+        )
+        box.is_furniture = box.parent.is_furniture or (is_named and not is_main_column)
