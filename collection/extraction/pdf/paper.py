@@ -1,28 +1,63 @@
 """Read a PDF into its title and sections."""
 
-import logging
 import re
-from io import BytesIO
-
-from pypdf import PdfReader
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from collection.extraction.documents import Document, UnreadableError
+from collection.extraction.pdf.file import PdfFile, open_pdf
+from collection.extraction.pdf.furniture import without_furniture
+from collection.extraction.pdf.lines import BodyType, Line
+from collection.extraction.pdf.outline import Opening, find_outline
+from collection.extraction.pdf.prose import Prose
 from collection.extraction.results import Pdf
 
-logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+FRONT_MATTER = "Abstract"  # with the title, the authors and any table of contents
+WHOLE_TEXT = "Full text"
+MAX_TITLE_LINES = 4
+
+_NOT_A_TITLE = re.compile(r"^(?:untitled$|arxiv:|microsoft word - )|\.(?:pdf|dvi|docx?|tex)$", re.I)
 
 
 def read_pdf(document: Document) -> Pdf:
-    try:
-        reader = PdfReader(BytesIO(document.body))
-        text = "\n".join(page.extract_text() for page in reader.pages).replace("\0", "")
-        title = str(reader.metadata.title or "") if reader.metadata else ""
-    except Exception as error:
-        raise UnreadableError("The PDF is damaged and cannot be read.") from error
-    if not text.strip():
+    return read_file(open_pdf(document.body))
+
+
+def read_file(file: PdfFile) -> Pdf:
+    lines = without_furniture(file.lines)
+    if not any(character.isalpha() for line in lines for character in line.text):
         raise UnreadableError("The PDF holds no text; it may be a scan.")
-    front, *rest = re.split(r"(?m)^(?:\d{1,2}\.? |(?=References$))([A-Z].{2,60})$", text)
-    sections = {"Abstract" if rest else "Text": front.strip()} if front.strip() else {}
-    for heading, body in zip(rest[::2], rest[1::2], strict=True):
-        sections[heading] = f"{sections.get(heading, '')}\n\n{body.strip()}".strip()
-    return Pdf(title, sections)
+    body = BodyType.of(lines)
+    prose = Prose(lines, body)
+    outline = find_outline(lines, file.bookmarks, body, prose)
+    title = "" if _NOT_A_TITLE.search(file.title) else file.title
+    front = lines[: outline[0].start] if outline else lines
+    return Pdf(title or _printed_title(front, body, prose), _sections(lines, outline, prose))
+
+
+def _sections(lines: Sequence[Line], outline: list[Opening], prose: Prose) -> dict[str, str]:
+    if not outline or outline[0].start > 0:
+        outline = [Opening(FRONT_MATTER if outline else WHOLE_TEXT, 0, 0), *outline]
+    ends = [opening.start for opening in outline[1:]] + [len(lines)]
+    sections: dict[str, str] = {}
+    uses: Counter[str] = Counter()
+    for opening, end in zip(outline, ends, strict=True):
+        run_in = [replace(lines[opening.end - 1], text=opening.rest)] if opening.rest else []
+        key = opening.name
+        while key in sections:
+            uses[opening.name] += 1
+            key = f"{opening.name} ({uses[opening.name] + 1})"
+        sections[key] = prose.paragraphs([*run_in, *lines[opening.end : end]])
+    return sections
+
+
+def _printed_title(front: Sequence[Line], body: BodyType, prose: Prose) -> str:
+    """The largest type on the first page, if it is larger than the body's."""
+    page = [line for line in front if line.page == 0 and not line.in_figure and len(line.text) > 1]
+    first = max(page, key=lambda line: line.face.size, default=None)
+    if not first or not body.is_smaller_than(first.face):
+        return ""
+    title = takewhile(lambda line: line.face == first.face, page[page.index(first) :])
+    return prose.join([line.text for line in title][:MAX_TITLE_LINES])
