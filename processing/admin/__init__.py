@@ -1,0 +1,1 @@
+"""The admin pages for articles. Importing a module registers its pages."""
