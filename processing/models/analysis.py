@@ -1,8 +1,16 @@
+import uuid
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 from processing.models.article import Article
+from processing.models.origin import Origin
+
+BY_A_PERSON = ~Q(username="")
+TO_CHECK = Q(username="", model_name__gt="")
 
 
 class Verdict(models.TextChoices):
@@ -11,6 +19,8 @@ class Verdict(models.TextChoices):
 
 
 class Analysis(models.Model):
+    """Written through `processing.reviews`, which keeps a story's copies in step."""
+
     article = models.OneToOneField(Article, models.CASCADE, related_name="analysis")
     verdict = models.CharField(max_length=12, choices=Verdict)
     summary = models.TextField(blank=True)
@@ -19,13 +29,44 @@ class Analysis(models.Model):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
+    username = models.CharField(max_length=150, blank=True, editable=False)  # outlives the user
     model_name = models.CharField(max_length=200, blank=True)
     prompt_tokens = models.PositiveIntegerField(default=0)
     completion_tokens = models.PositiveIntegerField(default=0)
     saved_at = models.DateTimeField(default=timezone.now)
+    # Shared by the rows that were written together, and new with every edit.
+    decision = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
+    inherited = models.BooleanField(default=False, editable=False)  # decided on another copy
+    history = models.JSONField(default=list, editable=False)  # what undo brings back, oldest first
+    # The article's, so that a source's relevance is counted from one index.
+    origin = models.ForeignKey(
+        Origin, models.DO_NOTHING, null=True, editable=False, related_name="+", db_index=False
+    )
 
     class Meta:
         verbose_name_plural = "analyses"
+        indexes = [
+            models.Index(fields=["article"], condition=TO_CHECK, name="analysis_to_check"),
+            models.Index(fields=["verdict", "article"], name="analysis_by_verdict"),
+            models.Index(
+                fields=["origin", "verdict"], condition=BY_A_PERSON, name="analysis_by_origin"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.get_verdict_display()}: {self.article}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.origin_id = self.article.origin_id
+        if self.user:
+            self.username = self.user.get_username()
+        super().save(*args, **kwargs)
+
+    @property
+    def author(self) -> str:
+        return self.username or self.model_name
+
+    @property
+    def to_check(self) -> bool:
+        """Whether a model wrote it and no person has confirmed or edited it."""
+        return bool(self.model_name) and not self.username
