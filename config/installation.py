@@ -15,11 +15,13 @@ GROUPS = {
         "topic": ("view", "add", "change", "delete"),
         "failedtask": ("view", "change"),
         "run": ("view",),
+        "apitoken": ("view", "add", "delete"),
         "article": ("view",),
     },
     "Reviewers": {
         "article": ("view",),
         "analysis": ("view", "add", "change", "delete"),
+        "apitoken": ("view", "add", "delete"),
     },
 }
 

@@ -1,3 +1,4 @@
+from processing.models.analyser import Analyser, AnalysisJob
 from processing.models.analysis import Analysis, Verdict
 from processing.models.article import (
     Article,
@@ -8,10 +9,14 @@ from processing.models.article import (
 )
 from processing.models.failure import FailedTask, Failure, Stage
 from processing.models.origin import Origin
+from processing.models.token import ApiToken
 from processing.models.topic import Topic
 
 __all__ = [
+    "Analyser",
     "Analysis",
+    "AnalysisJob",
+    "ApiToken",
     "Article",
     "ArxivMetadata",
     "DeletedArticle",
