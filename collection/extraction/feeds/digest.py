@@ -5,10 +5,14 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 _LANDMARK = re.compile(
-    rb"<(?:(?P<opaque>!\[CDATA\[|!--|\?)|(?:\w++:)?(?:(?P<entry>item|entry)[\s>]"
-    rb"|(?P<timestamp>lastBuildDate|pubDate|updated|modified|published|date)(?:\s[^<>]*+)?(?<!/)>"
-    rb"[^<]*+(?:<!\[CDATA\[[^\]<]*+\]\]>)?)|/(?:\w++:)?(?P<entry_end>item|entry)\s*+>)",
-    re.IGNORECASE,
+    rb"""<(?:
+        (?P<opaque> !\[CDATA\[ | !-- | \? )
+      | / (?P<entry_end> (?:\w++:)? (?:item|entry) ) \s*+>
+      | (?P<entry> (?:\w++:)? (?:item|entry) ) [\s>]
+      | (?P<timestamp> (?:\w++:)? (?:lastBuildDate|pubDate|updated|modified|published|date) )
+        (?:\s[^<>]*+)? (?<!/)> [^<]*+ (?:<!\[CDATA\[ [^\]<]*+ \]\]>)?
+    )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _OPAQUE_ENDS = {b"![CDATA[": b"]]>", b"!--": b"-->", b"?": b"?>"}
 _JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\{")
@@ -16,22 +20,24 @@ _JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\{")
 
 def feed_digest(body: bytes) -> str:
     """A hash of all but the timestamps and comments that stand outside the entries."""
-    digest, view, position = sha256(), memoryview(body), 0
+    digest, position = sha256(), 0
     for start, end in () if _JSON.match(body) else _volatile_spans(body):
-        digest.update(view[position:start])
+        digest.update(body[position:start].strip())
         position = end
-    digest.update(view[position:])
+    digest.update(body[position:].strip())
     return digest.hexdigest()
 
 
 def _volatile_spans(body: bytes) -> Iterator[tuple[int, int]]:
-    open_entries = position = 0
+    """When in doubt about where an entry ends, it stays open, so that no change is missed."""
+    open_entries: list[bytes] = []
+    position = 0
     while landmark := _LANDMARK.search(body, position):
         kind, position = landmark.lastgroup, landmark.end()
         if kind == "entry":
-            open_entries += 1
-        elif kind == "entry_end":
-            open_entries = max(open_entries - 1, 0)
+            open_entries.append(landmark[kind])
+        elif kind == "entry_end" and open_entries[-1:] == [landmark[kind]]:
+            open_entries.pop()
         elif kind == "opaque":  # what looks like a tag in here is not one
             ending = _OPAQUE_ENDS[landmark[kind].upper()]
             if (found := body.find(ending, position)) < 0:

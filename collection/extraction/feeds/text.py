@@ -1,9 +1,9 @@
 """Turns a feed's fields into plain text. What a field says about its own type is only a hint."""
 
-import html
 import re
 
 from collection.extraction.documents import UnreadableError
+from collection.extraction.feeds.references import unescape
 from collection.extraction.pages.fragments import html_to_text
 
 # A `<` alone proves nothing: "ban for <16s", "Vec<T>" and "$a<b$" are text.
@@ -17,7 +17,6 @@ _TITLE_MARKUP = re.compile(
     r"|\S ?<br ?/>|<img\s++\w++=",
     re.IGNORECASE,
 )
-_REFERENCE = re.compile(r"&#?\w{1,32};")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _TAG = re.compile(r"<[^<>]*+>")
 _BLANK_LINES = re.compile(r"\n{3,}")
@@ -30,13 +29,13 @@ def storable(text: str) -> str:
 
 def one_line(field: str) -> str:
     """A title or a name. Feeds escape these once, twice or not at all."""
-    text = _from_html(field) if _TITLE_MARKUP.search(field) else _unescape(field)
+    text = _from_html(field) if _TITLE_MARKUP.search(field) else unescape(field)
     return " ".join(text.split())
 
 
 def body_text(field: str) -> str:
     """A description or content, which is HTML unless it has no tags."""
-    return _from_html(field) if _MARKUP.search(field) else tidy_lines(_unescape(field))
+    return _from_html(field) if _MARKUP.search(field) else tidy_lines(unescape(field))
 
 
 def tidy_lines(text: str) -> str:
@@ -56,9 +55,4 @@ def _from_html(markup: str) -> str:
     try:
         return html_to_text(markup)
     except UnreadableError:  # nested too deeply to lay out; the words are still worth keeping
-        return tidy_lines(_unescape(_TAG.sub(" ", markup)))
-
-
-def _unescape(text: str) -> str:
-    """Resolves whole references only: html.unescape alone would spoil "R&D" or "?a=1&copy=2"."""
-    return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)
+        return tidy_lines(unescape(_TAG.sub(" ", markup)))

@@ -1,12 +1,12 @@
 """Reads RSS 0.9x, 1.0 and 2.0 and Atom."""
 
-from functools import cache
 from typing import Any
 
 from collection.extraction.documents import Document, UnreadableError
 from collection.extraction.feeds.entries import make_entry
 from collection.extraction.feeds.text import body_text, one_line
-from collection.extraction.feeds.xml_parser import XHTML, FeedParser
+from collection.extraction.feeds.xml_fields import XHTML
+from collection.extraction.feeds.xml_parser import FeedParser
 from collection.extraction.feeds.xml_repair import find_feed_xml
 from collection.extraction.links import absolute_url
 from collection.extraction.results import Entry, Feed
@@ -18,7 +18,8 @@ _HTML_TYPES = ("text/html", XHTML)
 
 def read_xml_feed(document: Document) -> Feed:
     xml = find_feed_xml(document)
-    parser = FeedParser(xml, document.url)
+    parser = FeedParser(document.url)
+    parser.read(xml)
     feed = dict(parser.feeddata)
     # In Atom an entry with no author of its own has the feed's.
     authors = _authors(feed) if parser.version.startswith("atom") else []
@@ -27,24 +28,26 @@ def read_xml_feed(document: Document) -> Feed:
         entries.pop()  # with no link, the half would not be recognised when the whole arrives
     if xml.is_cut_off and not entries:
         raise UnreadableError("The feed is cut off before its first entry.")
-    if not entries and not feed.keys() & {"title", "links"} and not xml.is_well_formed:
-        raise UnreadableError("The response is not an RSS, Atom or JSON feed.")
-    return Feed(_title(feed), _link(feed), tuple(entries), xml.warning)
+    if not entries and not (parser.has_channel and (feed or not xml.warning)):
+        raise UnreadableError("The response is XML, but not an RSS or Atom feed.")
+    return Feed(_title(feed), _link(feed)[0], tuple(entries), xml.warning)
 
 
 def _entry(item: Fields, feed_authors: list[str]) -> Entry:
-    to_text = cache(body_text)  # description and content are often the very same HTML
-    description = item.get("summary_detail") or item.get("subtitle_detail") or {}
-    url = _link(item)
+    description = (item.get("summary_detail") or item.get("subtitle_detail") or {}).get("value", "")
+    # Description and content are often the very same HTML, which is then converted once.
+    contents = [part["value"] for part in item.get("content", ()) if _is_text(part)]
+    texts = {markup: body_text(markup) for markup in dict.fromkeys([*contents, description])}
+    url, link_types = _link(item)
     return make_entry(
         url=url,
         guid=item.get("id", ""),
         title=_title(item) or one_line(item.get("spare_title", "")),
-        description=to_text(description.get("value", "")),
-        contents=[to_text(part["value"]) for part in item.get("content", ()) if _is_text(part)],
+        description=texts[description],
+        contents=texts.values(),
         dates=(item.get(key, "") for key in ("published", "created", "updated")),
         authors=_authors(item) or feed_authors,
-        link_types=(link.get("type", "") for link in item.get("links", ()) if _url(link) == url),
+        link_types=link_types,
     )
 
 
@@ -55,16 +58,16 @@ def _title(fields: Fields) -> str:
     return one_line(title)
 
 
-def _link(fields: Fields) -> str:
-    links = [x for x in fields.get("links", ()) if x["rel"] == "alternate" and "href" in x]
-    if not links and fields.get("guidislink"):
-        return absolute_url(fields["id"], "")  # with no base, since most guids are no address
-    links.sort(key=lambda link: link["type"] not in _HTML_TYPES)
-    return next(filter(None, map(_url, links)), "")
-
-
-def _url(link: Fields) -> str:
-    return absolute_url(link.get("href", ""), link.get("base", ""))
+def _link(fields: Fields) -> tuple[str, list[str]]:
+    """The address, and the media types that the feed gives for it as a link or an enclosure."""
+    links = [link for link in map(dict, fields.get("links", ())) if "href" in link]
+    alternates = [link for link in links if link["rel"] == "alternate"]
+    if not alternates and "permalink" in fields:
+        alternates = [{"href": fields["permalink"], "base": "", "type": ""}]  # may be no address
+    for link in sorted(alternates, key=lambda link: link["type"] not in _HTML_TYPES):
+        if url := absolute_url(link["href"], link["base"]):
+            return url, [same.get("type", "") for same in links if same["href"] == link["href"]]
+    return "", []
 
 
 def _authors(fields: Fields) -> list[str]:

@@ -1,29 +1,32 @@
 """Finds the feed in a response, and mends the small errors that make XML unreadable."""
 
+import codecs
 import html
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from html.entities import html5
 from xml.parsers import expat
 
 from feedparser.encodings import convert_to_utf8
 
 from collection.extraction.documents import Document, UnreadableError
+from collection.extraction.feeds.references import REFERENCES, unescape
 
 # Above this, UTF-8 is not converted to itself: that takes up to twelve times the feed's size.
 _LARGE_FEED = 5_000_000
 _NON_ASCII = bytes(range(128, 256))
+_UTF_16 = {codecs.BOM_UTF16_LE: "charset=utf-16le", codecs.BOM_UTF16_BE: "charset=utf-16be"}
+_DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*+(<\?xml[^>]{0,200}>)")
 _ROOT = re.compile(
     rb"<!--.*?(?:-->|\Z)|<(?P<page>!doctype\s++html|html)\b"
     rb"|<(?P<feed>(?:\w++:)?(?:rss|feed|rdf|channel))(?=[\s/>])",
     re.IGNORECASE | re.DOTALL,
 )
 _CONTROL_CHARACTERS = bytes(set(range(32)) - set(b"\t\n\r"))
+_VERBATIM = {b"<![CDATA[": b"]]>", b"<!--": b"-->"}
 _MISTAKE = re.compile(
-    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
-    rb"|(?P<numeric>(?:&#(?:\d{1,12}|[xX][0-9a-fA-F]{1,12});){1,64})"
-    rb"|&(?!(?:amp|lt|gt|quot|apos);)(?P<named>\w{1,32};)?|<(?![a-zA-Z_/?])|\]\]>",
+    rb"(?P<sound><!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z))"
+    rb"|(?!&(?:amp|lt|gt|quot|apos);)(?:%s|&)|<(?![a-zA-Z_/?])|\]\]>" % REFERENCES.encode(),
     re.DOTALL,
 )
 
@@ -49,25 +52,28 @@ def find_feed_xml(document: Document) -> FeedXml:
     if not (error := _first_error(markup, is_whole=True)):
         return FeedXml(markup, is_well_formed=True, is_cut_off=False, warning="")
 
-    closings = list(re.finditer(rb"</%s\s*>" % root["feed"], markup, re.IGNORECASE))
-    if closings:
-        markup = markup[: closings[-1].end()]
+    markup = markup.translate(None, _CONTROL_CHARACTERS)
+    ends = [end.end() for end in re.finditer(rb"(?i)</%s\s*>" % root["feed"], markup)]
+    if ends:
+        markup = _without_unclosed_sections(markup[: ends[-1]])
         warning = f"The feed has an XML error ({error}), so it was read leniently."
     else:
         warning = "The feed is cut off before its end, so entries may be missing."
-    markup = _MISTAKE.sub(_mend, markup.translate(None, _CONTROL_CHARACTERS))
-    return FeedXml(markup, not _first_error(markup, is_whole=False), not closings, warning)
+    markup = _MISTAKE.sub(_mend, markup)
+    return FeedXml(markup, not _first_error(markup, is_whole=bool(ends)), not ends, warning)
 
 
 def _as_utf8(document: Document) -> bytes:
-    # White space hides the declaration from feedparser, and a character that is cut in half
-    # makes it doubt the charset of the whole.
-    body = document.body.lstrip().rstrip(_NON_ASCII)
+    body = document.body.rstrip(_NON_ASCII)  # half a character casts doubt on the whole charset
     if len(body) > _LARGE_FEED:
         with suppress(UnicodeDecodeError):
             body.decode()
             return body
-    headers = {"content-type": "application/xml;" + document.content_type.partition(";")[2]}
+    # feedparser looks for the declared charset in the whole first line, and nowhere else.
+    body = _DECLARATION.sub(lambda found: b" ".join(found[1].split()) + b"\n", body)
+    # It also ranks a byte order mark last, and ignores the declaration unless the type is XML.
+    charset = _UTF_16.get(body[:2]) or document.content_type.partition(";")[2]
+    headers = {"content-type": f"application/xml;{charset}"}
     try:
         converted: bytes = convert_to_utf8(headers, body, {})
     except ValueError as error:
@@ -83,25 +89,14 @@ def _first_error(markup: bytes, *, is_whole: bool) -> str:
     return ""
 
 
+def _without_unclosed_sections(markup: bytes) -> bytes:
+    """A comment or CDATA section that never ends would hide every entry after it."""
+    for opening, closing in _VERBATIM.items():
+        head, last_closing, tail = markup.rpartition(closing)
+        markup = head + last_closing + tail.replace(opening, b" ")
+    return markup
+
+
 def _mend(mistake: re.Match[bytes]) -> bytes:
-    """Writes what was meant, properly escaped. CDATA sections and comments pass as they are."""
-    if mistake[0].startswith((b"<![CDATA[", b"<!--")):
-        return mistake[0]
-    text = mistake[0].decode()
-    if mistake["numeric"]:
-        text = _characters(text)
-    elif mistake["named"]:
-        text = html5.get(text[1:], text)
-    return html.escape(text).encode()
-
-
-def _characters(references: str) -> str:
-    """What a run of numeric references stands for. Some write an emoji as two UTF-16 halves."""
-    numbers = references.lower()[2:-1].split(";&#")
-    codes = (int(number[1:], 16) if number[0] == "x" else int(number) for number in numbers)
-    text = "".join(chr(code) for code in codes if _is_allowed(code))
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-
-
-def _is_allowed(code: int) -> bool:
-    return code in (9, 10, 13) or (32 <= code <= 0x10FFFF and code not in (0xFFFE, 0xFFFF))
+    """Writes what was meant, properly escaped."""
+    return mistake["sound"] or html.escape(unescape(mistake[0].decode())).encode()
