@@ -12,7 +12,7 @@ MIN_YEARS = 2
 
 _YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b")
 _INITIAL = re.compile(r"\b[A-Z]\.")
-_FIRST_ENTRY = re.compile(r"(\[?)1(\]|\.| |(?=[A-Z]))")
+_FIRST_ENTRY = re.compile(r"(\[?)1[\].]? ?[^\W\da-z]")
 _AUTHOR_FIRST = re.compile(r"[A-Z][\w'’-]+, [A-Z]\.")
 
 
@@ -20,47 +20,53 @@ def find_bibliography(
     lines: Sequence[Line], candidates: Sequence[Heading], body: BodyType
 ) -> tuple[int, int]:
     """The lines where its heading starts and ends; both `len(lines)` when there is none."""
-    headings = [
-        heading
-        for heading in candidates
-        if names.REFERENCES.fullmatch(heading.title.rstrip(".:")) and not heading.run_in
-    ]
-    headed = next((h for h in headings if _cites(lines[h.end : h.end + SAMPLE])), None)
-    if not headed and headings:
-        last = headings[-1]  # an earlier one would be in the table of contents
-        later_sections = (h for h in candidates if h.start > last.start and h.number.value)
-        if not any(names.letters(h.title) == "introduction" for h in later_sections):
-            headed = last
-    limit = headed.start if headed else len(lines)
-    for index in range(1, limit):
-        if _opens_entries(lines, index, body) and not (headed and _is_front(lines[index])):
+    heading = _heading(lines, candidates)
+    for index in range(1, heading.start if heading else len(lines)):
+        if lines[index].in_figure or (heading and lines[index].page == 0):
+            continue
+        # A letter's own entries may come before the headed ones of its supplement.
+        if _opens_numbered_entries(lines, index) or (
+            not heading and _opens_author_entries(lines, index, body)
+        ):
             return index, index
-    return (headed.start, headed.end) if headed else (limit, limit)
+    return (heading.start, heading.end) if heading else (len(lines), len(lines))
 
 
-def _is_front(line: Line) -> bool:
-    return line.page == 0
+def _heading(lines: Sequence[Line], candidates: Sequence[Heading]) -> Heading | None:
+    """The word also stands in tables of contents, and over a column of a table."""
+    introduction = next((h.start for h in candidates if h.is_introduction and h.set_apart), 0)
+    return max(
+        (h for h in candidates if h.is_called(names.REFERENCES) and h.start >= introduction),
+        key=lambda h: (_cites(lines[h.end : h.end + SAMPLE]), h.set_apart, h.face.size),
+        default=None,
+    )
 
 
 def _cites(lines: Sequence[Line]) -> bool:
     return sum(bool(_YEAR.search(line.text)) for line in lines) >= MIN_YEARS
 
 
-def _opens_entries(lines: Sequence[Line], index: int, body: BodyType) -> bool:
+def _opens_numbered_entries(lines: Sequence[Line], index: int) -> bool:
     """Physics journals print the entries under a rule, with no heading."""
-    line = lines[index]
-    first = _FIRST_ENTRY.match(line.text)
-    if line.in_figure or not (first or _AUTHOR_FIRST.match(line.text)):
+    if not (first := _FIRST_ENTRY.match(lines[index].text)):
+        return False
+    sample, bracket = lines[index : index + SAMPLE], first[1]
+    if not _cites(sample) or sum(bool(_INITIAL.search(line.text)) for line in sample) < 2:
+        return False
+    # Footnotes and affiliations count from 1 too, but without brackets and not for long.
+    if not bracket and not (lines[index].page and _INITIAL.search(lines[index].text)):
+        return False
+    wanted, count = 2 if bracket else 5, 1
+    for line in lines[index + 1 : index + wanted * SAMPLE // 2]:
+        count += bool(re.match(rf"{re.escape(bracket)}{count + 1}(?!\d|\.\d)", line.text))
+    return count >= wanted
+
+
+def _opens_author_entries(lines: Sequence[Line], index: int, body: BodyType) -> bool:
+    if not (
+        _AUTHOR_FIRST.match(lines[index].text) and body.leaves_gap(lines[index - 1], lines[index])
+    ):
         return False
     sample = lines[index : index + SAMPLE]
-    if not _cites(sample) or sum(bool(_INITIAL.search(entry.text)) for entry in sample) < 2:
-        return False
-    if not first:
-        entries = sum(bool(_AUTHOR_FIRST.match(entry.text)) for entry in sample)
-        return entries >= SAMPLE // 3 and body.leaves_gap(lines[index - 1], line)
-    # Footnotes and affiliations count from 1 too, but without brackets and not for long.
-    wanted = 2 if first[1] else 5
-    number = 2
-    for entry in lines[index + 1 : index + wanted * SAMPLE // 2]:
-        number += bool(re.match(rf"{re.escape(first[1])}{number}(?!\d|\.\d)", entry.text))
-    return number > wanted and bool(first[1] or (_INITIAL.search(line.text) and line.page > 0))
+    entries = sum(bool(_AUTHOR_FIRST.match(line.text)) for line in sample)
+    return entries >= SAMPLE // 3 and _cites(sample)

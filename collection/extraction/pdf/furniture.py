@@ -5,14 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from collection.extraction.pdf import names
 from collection.extraction.pdf.lines import BodyType, Line
 
 EDGE_ROWS = 2  # how many rows at the top or foot of a page may be furniture
-MIN_REPEATS = 3
+LONGEST_RUNNING_HEAD = 200
+# A line at the page's edge is furniture when it stands this many line spacings clear of the
+# text on this many pages. The narrower the gap, the likelier that it is part of the text.
+CLEARANCES = {1.4: 3, 2.2: 2}
 
 _STAMP = re.compile(r"arXiv:\S+ (\[\S+\] )?\d{1,2} [A-Z][a-z]{2} \d{4}")
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:page )?(\d{1,4})(?: ?(?:of|/) ?\d+)?[-–— ]*", re.IGNORECASE)
-_OUTER_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
+_NUMBER = re.compile(r"\d{1,4}")
 
 
 def without_furniture(lines: Sequence[Line]) -> list[Line]:
@@ -20,47 +24,52 @@ def without_furniture(lines: Sequence[Line]) -> list[Line]:
     if not lines:
         return []
     body = BodyType.of(lines)
-    pages = [list(page) for _, page in groupby(lines, key=lambda line: line.page)]
-    alike: dict[object, list[Line]] = defaultdict(list)
-    for page in pages:
-        for line in _margin_lines(page, body):
-            for signature in _signatures(line):
-                alike[signature].append(line)
-    repeats = max(2, min(MIN_REPEATS, len(pages) // 2))
-    furniture = {
-        id(line)
-        for group in alike.values()
-        if len({line.page for line in group}) >= repeats
-        for line in group
-    }
-    furniture |= {id(line) for page in pages for line in _page_numbers(page, body)}
-    return [line for line in lines if id(line) not in furniture] or list(lines)
+    text = (line for line in lines if not line.in_figure)
+    pages = [list(page) for _, page in groupby(text, key=lambda line: line.page)]
+    edges = [line for page in pages for line in _at_edge(page, clearance=0)]
+    numbers = [line for line in edges if _PAGE_NUMBER.fullmatch(line.text)]
+    furniture = {id(line) for line in _repeated(numbers, pages=2)}
+    for clearance, repeats in CLEARANCES.items():
+        margins = [line for page in pages for line in _at_edge(page, clearance * body.spacing)]
+        heads = [line for line in margins if _may_be_running_head(line, body)]
+        furniture |= {id(line) for line in _repeated(heads, repeats)}
+        furniture |= {id(line) for line in margins if _is_own_page_number(line)}
+    return [line for line in lines if id(line) not in furniture]
 
 
-def _margin_lines(page: list[Line], body: BodyType) -> Iterator[Line]:
-    """The outermost rows of a page, where a gap parts them from the rest."""
-    lines = [line for line in page if not line.in_figure]
-    rows = sorted({round(line.y) for line in lines})
-    margin: set[int] = set()
+def _at_edge(page: list[Line], clearance: float) -> list[Line]:
+    """The lines in a page's outermost rows, where a gap parts them from the rest."""
+    rows = sorted({round(line.y) for line in page})
+    edge: set[int] = set()
     for inward in (rows, rows[::-1]):
         for depth in range(1, min(EDGE_ROWS + 1, len(rows))):
-            if abs(inward[depth] - inward[depth - 1]) > 1.4 * body.spacing:
-                margin.update(inward[:depth])
-    return (
-        line for line in lines if round(line.y) in margin and not body.is_smaller_than(line.face)
-    )
+            if abs(inward[depth] - inward[depth - 1]) > clearance:
+                edge.update(inward[:depth])
+    # On a page of a few rows, the rows next to the edge are the text itself.
+    if len(rows) <= 2 * EDGE_ROWS + 1:
+        edge &= {rows[0], rows[-1]}
+    return [line for line in page if round(line.y) in edge]
 
 
-def _signatures(line: Line) -> Iterator[object]:
-    """What a running head shares with its fellows: its place, and its words or its count."""
-    row = round(line.y)
-    yield row, line.text
-    for number in _OUTER_NUMBER.finditer(line.text):
-        yield row, int(number[0]) - line.page
+def _may_be_running_head(line: Line, body: BodyType) -> bool:
+    is_content = body.is_smaller_than(line.face) or names.LABEL.match(line.text)
+    return not is_content and len(line.text) <= LONGEST_RUNNING_HEAD
 
 
-def _page_numbers(page: list[Line], body: BodyType) -> Iterator[Line]:
-    for line in _margin_lines(page, body):
-        number = _PAGE_NUMBER.fullmatch(line.text)
-        if number and (int(number[1]) == line.page + 1 or not line.text.isdigit()):
-            yield line
+def _repeated(lines: list[Line], pages: int) -> Iterator[Line]:
+    """Lines that come again in the same row, unchanged but for a count of the pages."""
+    alike: dict[tuple[object, ...], list[Line]] = defaultdict(list)
+    for line in lines:
+        row, text = round(line.y), line.text
+        alike[row, text].append(line)
+        for number in _NUMBER.finditer(text):
+            around = text[: number.start()], text[number.end() :]
+            alike[row, around, int(number[0]) - line.page].append(line)
+    for group in alike.values():
+        if len({line.page for line in group}) >= pages:
+            yield from group
+
+
+def _is_own_page_number(line: Line) -> bool:
+    number = _PAGE_NUMBER.fullmatch(line.text)
+    return number is not None and int(number[1]) == line.page + 1

@@ -14,6 +14,7 @@ PARAGRAPH_GAP = 1.25  # times the body's line spacing
 LARGER = 1.05  # times the body's size
 
 SENTENCE_END = re.compile(r"[.!?:。][\"'”’)\]\d]{0,3}$")
+_SMALL_CAPITALS = re.compile(r"CSC|Caps|SFCC|SC$")
 
 
 class Face(NamedTuple):
@@ -86,5 +87,7 @@ def main_face(spans: Sequence[Span]) -> Face:
 
 
 def in_capitals(spans: Iterable[Span], font: str) -> bool:
+    if _SMALL_CAPITALS.search(font):
+        return True
     text = "".join(span.text for span in spans if span.face.font == font)
     return sum(map(str.isupper, text)) > max(2, CAPITALS_SHARE * sum(map(str.isalpha, text)))

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+MAX_WORDS = 4  # "Results and discussion" is a name; a longer line may be a sentence
+
 
 def _opening(*patterns: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{'|'.join(patterns)})\b", re.IGNORECASE)
@@ -15,18 +17,17 @@ USUAL = _opening(
 )
 CLOSING = _opening(
     "limitations?|ethic(?:s|al)|(?:broader |societal )?impacts?|reproducibility|funding",
+    "conclusions?|concluding",
     "(?:data|code|software)(?: and \\w+)? availability|availability|declarations?|disclosures?",
     "author(?:s|s?['’]s?)? contributions?|credit authorship|(?:competing|conflicts? of) interests?",
 )
-ACKNOWLEDGMENTS = _opening("acknowledge?ments?")
+ACKNOWLEDGMENTS = _opening("acknowledge?ments?(?: and .+)?")
 REFERENCES = _opening(
-    "references(?: and notes| cited)?|bibliography|(?:literature|works) cited",
+    "references(?: and notes| cited)?|reference list|bibliography|(?:literature|works) cited",
     "r[ée]f[ée]rences|literatur(?:verzeichnis)?|referencias",
 )
-APPENDIX = _opening(
-    "appendi(?:x|ces)|annex|end matter",
-    "(?:supplement(?:al|ary)|supporting) (?:materials?|information)",
-)
+SUPPLEMENT = _opening("(?:supplement(?:al|ary)|supporting) (?:materials?|information)")
+APPENDIX = _opening("appendi(?:x|ces)|annex|end matter", SUPPLEMENT.pattern)
 FRONT_MATTER = _opening(
     "abstract$|(?:table of )?contents$|key ?words|index terms|ccs concepts|acm reference",
     "general terms|categories and subject|pacs|list of (?:figures|tables)",
@@ -38,7 +39,7 @@ LABEL = _opening(
 
 _NUMBER = re.compile(
     r"""(?:(?:§|Section|Chapter|SECTION|CHAPTER)\ ?)?
-    (?: (?P<nested>(?:\d{1,2}|[A-Z]|[IVX]+)(?:\ ?\.\d{1,2})+|[IVX]+[-.][A-Z](?=\.?\ ))\.?\ ?
+    (?: (?P<nested>(?:\d{1,2}|[A-Z]|[IVX]+)(?:\ ?\.(?!0\ )\d{1,2})+|[IVX]+[-.][A-Z](?=\.?\ ))\.?\ ?
       | (?P<arabic>\d{1,2})(?:\.0)?(?:\ ?[.:)|–—]\ ?(?!\d)|\.?\ |(?=[A-Z][A-Za-z]))
       | (?P<roman>[IVX]{1,5})(?:\ ?[.:)–—]\ ?|\ )
       | (?P<letter>[A-Z])(?:[.:]\ |\ )

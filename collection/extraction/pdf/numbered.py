@@ -4,7 +4,6 @@ Lists, footnotes and tables of contents count too. The sections are the sequence
 out most, has text under its members, and uses the usual names.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,8 +16,8 @@ from collection.extraction.pdf.lines import BodyType, Face
 FULL_SECTION = 12  # lines; a heading with fewer under it counts for less
 SKIP_COST = 1.0  # of a number that is missing from the sequence
 CONVINCING = 3.0
-
-_PAGE_REFERENCE = re.compile(r" \d{1,3}$")
+INTRODUCTION_BONUS = 8.0
+LATE_START_COST = 0.7  # the share of its score lost by a sequence that starts at the very end
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +25,7 @@ class _Link:
     heading: Heading
     score: float
     previous: Self | None
+    first: Heading
 
 
 def numbered_headings(candidates: Sequence[Heading], body: BodyType, end: int) -> list[Heading]:
@@ -33,34 +33,26 @@ def numbered_headings(candidates: Sequence[Heading], body: BodyType, end: int) -
     numbered = [heading for heading in candidates if heading.number.value is not None]
     styles: dict[tuple[str, Face], list[Heading]] = defaultdict(list)
     leading_faces = {heading.face for heading in numbered} - {body.face}
-    for heading in _without_contents(numbered):
+    for heading in numbered:
         for face in sorted({heading.face} | (heading.faces & leading_faces)):
             styles[heading.number.kind, face].append(heading)
     links = [link for alike in styles.values() for link in _links(alike, body, end)]
-    link = max(links, key=lambda link: link.score, default=None)
+    link = max(links, key=lambda link: _rank(link, end), default=None)
     sequence: list[Heading] = []
     score = link.score if link else 0
     while link:
         sequence.append(link.heading)
         link = link.previous
     has_usual_name = any(names.USUAL.match(heading.title) for heading in sequence)
-    convincing = has_usual_name or (len(sequence) > 1 and score >= CONVINCING)
+    # With a single typeface to choose from, numbers are all that a document can offer.
+    is_typewritten = all(heading.face == body.face for heading in candidates)
+    convincing = has_usual_name or (len(sequence) > 1 and (is_typewritten or score >= CONVINCING))
     return sequence[::-1] if convincing else []
 
 
-def _without_contents(numbered: list[Heading]) -> list[Heading]:
-    """A table of contents gives a page number after a title that comes again later."""
-    last = {_opening(heading.title): heading.start for heading in numbered}
-    return [
-        heading
-        for heading in numbered
-        if not _PAGE_REFERENCE.search(heading.title)
-        or last.get(_opening(_PAGE_REFERENCE.sub("", heading.title)), 0) <= heading.start
-    ]
-
-
-def _opening(title: str) -> str:
-    return names.letters(title)[:20]
+def _rank(link: _Link, end: int) -> float:
+    lateness = LATE_START_COST * link.first.start / end
+    return link.score * (1 - lateness) + INTRODUCTION_BONUS * link.first.is_introduction
 
 
 def _links(alike: list[Heading], body: BodyType, end: int) -> list[_Link]:
@@ -70,10 +62,13 @@ def _links(alike: list[Heading], body: BodyType, end: int) -> list[_Link]:
     for heading, next_start in zip(alike, ends, strict=True):
         value = heading.number.value or 0
         weight = _weight(heading, body, lines_under=next_start - heading.end)
-        options = [_Link(heading, weight - SKIP_COST * (value == 2), None)] if value <= 2 else []
-        for skipped in (0, 1):
-            if before := best.get(value - 1 - skipped):
-                options.append(_Link(heading, before.score + weight - SKIP_COST * skipped, before))
+        options = [
+            _Link(heading, before.score + weight - SKIP_COST * skipped, before, before.first)
+            for skipped in (0, 1)
+            if (before := best.get(value - 1 - skipped))
+        ]
+        if value <= 2:
+            options.append(_Link(heading, weight - SKIP_COST * (value == 2), None, heading))
         link = max(options, key=lambda link: link.score, default=None)
         if link and weight > 0 and (value not in best or link.score > best[value].score):
             best[value] = link

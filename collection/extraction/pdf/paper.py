@@ -9,9 +9,11 @@ from itertools import takewhile
 from collection.extraction.documents import Document, UnreadableError
 from collection.extraction.pdf.file import PdfFile, open_pdf
 from collection.extraction.pdf.furniture import without_furniture
+from collection.extraction.pdf.hyphens import Spelling
 from collection.extraction.pdf.lines import BodyType, Line
-from collection.extraction.pdf.outline import Opening, find_outline
-from collection.extraction.pdf.prose import Prose
+from collection.extraction.pdf.openings import Opening
+from collection.extraction.pdf.outline import find_outline
+from collection.extraction.pdf.paragraphs import paragraphs
 from collection.extraction.results import Pdf
 
 FRONT_MATTER = "Abstract"  # with the title, the authors and any table of contents
@@ -30,14 +32,18 @@ def read_file(file: PdfFile) -> Pdf:
     if not any(character.isalpha() for line in lines for character in line.text):
         raise UnreadableError("The PDF holds no text; it may be a scan.")
     body = BodyType.of(lines)
-    prose = Prose(lines, body)
-    outline = find_outline(lines, file.bookmarks, body, prose)
+    spelling = Spelling(line.text for line in lines)
+    outline = find_outline(lines, file.bookmarks, body, spelling)
     title = "" if _NOT_A_TITLE.search(file.title) else file.title
     front = lines[: outline[0].start] if outline else lines
-    return Pdf(title or _printed_title(front, body, prose), _sections(lines, outline, prose))
+    return Pdf(
+        title or _printed_title(front, body, spelling), _sections(lines, outline, body, spelling)
+    )
 
 
-def _sections(lines: Sequence[Line], outline: list[Opening], prose: Prose) -> dict[str, str]:
+def _sections(
+    lines: Sequence[Line], outline: list[Opening], body: BodyType, spelling: Spelling
+) -> dict[str, str]:
     if not outline or outline[0].start > 0:
         outline = [Opening(FRONT_MATTER if outline else WHOLE_TEXT, 0, 0), *outline]
     ends = [opening.start for opening in outline[1:]] + [len(lines)]
@@ -49,15 +55,18 @@ def _sections(lines: Sequence[Line], outline: list[Opening], prose: Prose) -> di
         while key in sections:
             uses[opening.name] += 1
             key = f"{opening.name} ({uses[opening.name] + 1})"
-        sections[key] = prose.paragraphs([*run_in, *lines[opening.end : end]])
+        sections[key] = "\n\n".join(
+            spelling.join([line.text for line in paragraph])
+            for paragraph in paragraphs([*run_in, *lines[opening.end : end]], body)
+        )
     return sections
 
 
-def _printed_title(front: Sequence[Line], body: BodyType, prose: Prose) -> str:
+def _printed_title(front: Sequence[Line], body: BodyType, spelling: Spelling) -> str:
     """The largest type on the first page, if it is larger than the body's."""
     page = [line for line in front if line.page == 0 and not line.in_figure and len(line.text) > 1]
     first = max(page, key=lambda line: line.face.size, default=None)
     if not first or not body.is_smaller_than(first.face):
         return ""
     title = takewhile(lambda line: line.face == first.face, page[page.index(first) :])
-    return prose.join([line.text for line in title][:MAX_TITLE_LINES])
+    return spelling.join([line.text for line in title][:MAX_TITLE_LINES])

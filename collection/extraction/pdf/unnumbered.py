@@ -8,8 +8,9 @@ from collection.extraction.pdf import names
 from collection.extraction.pdf.candidates import Heading
 from collection.extraction.pdf.lines import BodyType, Face
 
-MAX_USUAL_WORDS = 4  # "Results and discussion" is a name; a longer line may be a sentence
-MIN_RUN_IN = 3
+SEVERAL = 3
+CAPTION_SIZE = 0.94  # times the body's size, at most
+MIN_LETTER_SHARE = 0.6  # below it, a line is a formula or a row of figures
 MIN_MEDIAN_LINES = 2  # a title block's lines follow each other more closely than sections do
 
 
@@ -21,57 +22,68 @@ def unnumbered_headings(candidates: Sequence[Heading], body: BodyType) -> list[H
             styles[heading.face, heading.capitals, heading.run_in].append(heading)
     plausible = [alike for alike in styles.values() if _is_plausible(alike, body)]
     best = max(plausible, key=lambda alike: _rank(alike, body), default=[])
-    if best and not best[0].capitals and not best[0].is_plain(body):
-        if body.is_smaller_than(best[0].face) or best[0].run_in:  # an acronym is no change of style
-            best = best + styles.get((best[0].face, True, best[0].run_in), [])
+    if best and not best[0].capitals and body.is_smaller_than(best[0].face):
+        best = best + styles[best[0].face, True, best[0].run_in]  # headings that are acronyms
+    if 2 * len(dashed := [heading for heading in best if heading.ends_in_dash]) > len(best):
+        best = dashed
     return _without_title_block(sorted(best, key=lambda heading: heading.start))
 
 
 def _may_open_section(heading: Heading, body: BodyType) -> bool:
-    if heading.number.kind == "nested" or names.FRONT_MATTER.match(heading.text):
+    if not heading.is_top_level:
         return False
     if heading.is_plain(body):
         is_name = heading.title[0].isupper() and heading.title[-1].isalpha()
         return is_name and _is_usual(heading)
     if heading.run_in:
-        return heading.set_apart and heading.face.size > 0.94 * body.face.size
-    is_wordy = sum(map(str.isalpha, heading.text)) > 0.6 * len(heading.text)
+        opens_paragraph = heading.set_apart or heading.ends_in_dash
+        return opens_paragraph and heading.face.size > CAPTION_SIZE * body.face.size
+    is_wordy = sum(map(str.isalpha, heading.text)) > MIN_LETTER_SHARE * len(heading.text)
     return is_wordy and heading.text[-1] not in ",;" and (heading.set_apart or _is_usual(heading))
 
 
 def _is_usual(heading: Heading) -> bool:
-    return bool(names.USUAL.match(heading.title)) and len(heading.title.split()) <= MAX_USUAL_WORDS
+    return bool(names.USUAL.match(heading.title)) and len(heading.title.split()) <= names.MAX_WORDS
 
 
-def _usual_names(alike: list[Heading]) -> int:
+def usual_names(alike: list[Heading]) -> int:
     return len({heading.title.lower()[:6] for heading in alike if _is_usual(heading)})
 
 
 def _is_plausible(alike: list[Heading], body: BodyType) -> bool:
-    if _usual_names(alike) >= 2:
+    if usual_names(alike) >= 2:
         return True
     if alike[0].run_in:
-        dashed = sum(heading.mark[-1:] in ("—", "–", "-") for heading in alike)
-        return dashed >= 2 or len(alike) + _usual_names(alike) >= MIN_RUN_IN
-    if not (body.is_smaller_than(alike[0].face) or _usual_names(alike)):
+        dashed = sum(heading.ends_in_dash for heading in alike)
+        return dashed >= 2 or len(alike) + usual_names(alike) >= SEVERAL
+    if not (body.is_smaller_than(alike[0].face) or usual_names(alike)):
         return False
     lengths = sorted(after.start - heading.end for heading, after in pairwise(alike))
     if not lengths:
-        return names.letters(alike[0].title) == "introduction"
+        return alike[0].is_introduction
     return lengths[len(lengths) // 2] >= (MIN_MEDIAN_LINES if len(alike) > 2 else 1)
 
 
 def _rank(alike: list[Heading], body: BodyType) -> tuple[float, ...]:
-    first, usual = alike[0], _usual_names(alike)
+    first, usual = alike[0], usual_names(alike)
     displayed = not first.run_in and not first.is_plain(body)
-    several = len(alike) >= MIN_RUN_IN
-    return min(usual, 2), several or usual > 1, displayed, first.face.size, usual, len(alike)
+    several = len(alike) >= SEVERAL
+    introduced = several and any(heading.is_introduction for heading in alike[:SEVERAL])
+    return (
+        introduced,
+        min(usual, 2),
+        several or usual > 1,
+        displayed,
+        first.face.size,
+        usual,
+        len(alike),
+    )
 
 
 def _without_title_block(headings: list[Heading]) -> list[Heading]:
     """Nothing that comes before an early "Introduction" is a section."""
     for index, heading in enumerate(headings[:4]):
-        if names.letters(heading.title) == "introduction":
+        if heading.is_introduction:
             return [earlier for earlier in headings[:index] if _is_usual(earlier)] + headings[
                 index:
             ]
