@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from collection.extraction.date_words import MONTHS, NOT_ZONES, ZONE_HOURS, ZONE_REGIONS
@@ -37,7 +38,7 @@ _DAY_LAYOUTS = tuple(
         rf"(?P<either>\d\d?)[./-] ?(?P<other>\d\d?)[./-] ?{_YEAR}",
     )
 )
-_OFFSET = re.compile(r"(?:gmt|utc?)? ?([+-])(\d\d?)(?::?([0-5]\d))?(?![\d:])")
+_OFFSET = re.compile(r"(?:gmt|utc?)? ?([+-])(\d\d?)(?::?([0-5]\d))?(?![\d:]|\.\d)")
 
 
 def parse_date(text: str) -> datetime | None:
@@ -112,6 +113,7 @@ def _time(clock: re.Match[str]) -> time:
     return time(hour, int(clock["minute"] or 0), int(clock["second"] or 0))
 
 
+@lru_cache
 def _zone(text: str) -> tzinfo:
     """The zone that the text opens with. A word that might be an unknown zone is an error."""
     text = re.sub(r"^(?:[^\w+-]|- |(?:uhr|uur|hrs?|hs?|г)\b)*", "", text)

@@ -4,6 +4,7 @@
 reads, and lets an element inside an entry, such as an image's title, stand in for the entry's own.
 """
 
+import re
 from typing import NamedTuple
 from xml.parsers import expat
 
@@ -16,6 +17,8 @@ from collection.extraction.feeds.xml_repair import FeedXml
 from collection.extraction.links import absolute_url
 
 MAX_DEPTH = 100  # of the feed's own elements; HTML inside an entry is not counted
+# The lenient parser copies its input several times, so it gets a megabyte of entries at a time.
+_BATCH = re.compile(rb".{1,1000000}.*?(?:</item>|</entry>|\Z)", re.DOTALL)
 
 Attributes = dict[str, str]
 
@@ -42,7 +45,8 @@ class FeedParser(LooseFeedParser):  # type: ignore[misc]
     def read(self, xml: FeedXml) -> None:
         self.is_well_formed = xml.is_well_formed
         if not xml.is_well_formed:
-            self.feed(xml.markup.decode())
+            for batch in _BATCH.finditer(xml.markup):
+                self.feed(batch[0].decode())
             return
         parser = expat.ParserCreate()
         parser.buffer_text = True
@@ -54,6 +58,8 @@ class FeedParser(LooseFeedParser):  # type: ignore[misc]
     def unknown_starttag(self, tag: str, attrs: Attributes | list[tuple[str, str]]) -> None:
         tag = tag.lower()
         attributes = dict(map(self._normalize_attributes, dict(attrs).items())) if attrs else {}
+        if tag in ENTRIES and not self.is_well_formed:
+            self._close_before_entry()
         if self.incontent:
             self._open_html(tag, attributes)
         else:
@@ -96,6 +102,11 @@ class FeedParser(LooseFeedParser):  # type: ignore[misc]
             if element.tag == tag:
                 return
 
+    def _close_before_entry(self) -> None:
+        """A field or an entry that lacks its end tag must not swallow the entries after it."""
+        while (self.incontent or self.inentry) and len(self.open_elements) > 1:
+            self._close(self.open_elements[-1].tag)
+
     def _standard_name(self, tag: str, attributes: Attributes) -> str:
         """The tag with its namespace's usual prefix, whichever the feed chose."""
         for name, uri in attributes.items():
@@ -109,11 +120,9 @@ class FeedParser(LooseFeedParser):  # type: ignore[misc]
         return f"{prefix}:{name}" if prefix else name
 
     def _handler(self, name: str) -> str:
-        if name not in ENTRIES:
-            return CHILDREN.get(self.open_elements[-1].handler, {}).get(name, "")
-        if self.inentry and not self.is_well_formed:
-            self._close(name)  # its end tag is missing
-        return "" if self.inentry else "item"
+        if name in ENTRIES and not self.inentry:
+            return "item"
+        return CHILDREN.get(self.open_elements[-1].handler, {}).get(name, "")
 
     # HTML inside a field is only copied: feedparser would take its <summary> for the feed's.
 

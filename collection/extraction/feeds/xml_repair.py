@@ -15,6 +15,8 @@ from collection.extraction.feeds.references import REFERENCES, unescape
 # Above this, UTF-8 is not converted to itself: that takes up to twelve times the feed's size.
 _LARGE_FEED = 5_000_000
 _NON_ASCII = bytes(range(128, 256))
+_LAST_RESORTS = ("windows-1252", "iso-8859-2")
+_GUESSED_CHARSET = "The feed's charset is missing or wrong, so some characters may be garbled."
 _UTF_16 = {codecs.BOM_UTF16_LE: "charset=utf-16le", codecs.BOM_UTF16_BE: "charset=utf-16be"}
 _DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*+(<\?xml[^>]{0,200}>)")
 _ROOT = re.compile(
@@ -42,7 +44,7 @@ class FeedXml:
 
 
 def find_feed_xml(document: Document) -> FeedXml:
-    body = _as_utf8(document)
+    body, charset_warning = _as_utf8(document)
     root = next((match for match in _ROOT.finditer(body) if match.lastgroup), None)
     if not root:
         raise UnreadableError("The response is not an RSS, Atom or JSON feed.")
@@ -50,7 +52,7 @@ def find_feed_xml(document: Document) -> FeedXml:
         raise UnreadableError("The response is a web page, not a feed.")
     markup = body[root.start() :]
     if not (error := _first_error(markup, is_whole=True)):
-        return FeedXml(markup, is_well_formed=True, is_cut_off=False, warning="")
+        return FeedXml(markup, is_well_formed=True, is_cut_off=False, warning=charset_warning)
 
     markup = markup.translate(None, _CONTROL_CHARACTERS)
     ends = [end.end() for end in re.finditer(rb"(?i)</%s\s*>" % root["feed"], markup)]
@@ -63,22 +65,25 @@ def find_feed_xml(document: Document) -> FeedXml:
     return FeedXml(markup, not _first_error(markup, is_whole=bool(ends)), not ends, warning)
 
 
-def _as_utf8(document: Document) -> bytes:
+def _as_utf8(document: Document) -> tuple[bytes, str]:
+    """The body, and a warning if feedparser had to guess its charset."""
     body = document.body.rstrip(_NON_ASCII)  # half a character casts doubt on the whole charset
     if len(body) > _LARGE_FEED:
         with suppress(UnicodeDecodeError):
             body.decode()
-            return body
+            return body, ""
     # feedparser looks for the declared charset in the whole first line, and nowhere else.
     body = _DECLARATION.sub(lambda found: b" ".join(found[1].split()) + b"\n", body)
     # It also ranks a byte order mark last, and ignores the declaration unless the type is XML.
     charset = _UTF_16.get(body[:2]) or document.content_type.partition(";")[2]
     headers = {"content-type": f"application/xml;{charset}"}
+    report: dict[str, object] = {}
     try:
-        converted: bytes = convert_to_utf8(headers, body, {})
+        converted = convert_to_utf8(headers, body, report)
     except ValueError as error:
         raise UnreadableError("The response declares a charset that cannot be read.") from error
-    return converted
+    is_guess = report.get("bozo") and report["encoding"] in _LAST_RESORTS
+    return converted, _GUESSED_CHARSET if is_guess else ""
 
 
 def _first_error(markup: bytes, *, is_whole: bool) -> str:

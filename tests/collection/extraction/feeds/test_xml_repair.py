@@ -26,8 +26,10 @@ def test_the_charset_may_be_declared_anywhere_under_any_type(prolog, charset, co
     assert (titles(feed), feed.warning) == (["Новости"], "")
 
 
-def test_undeclared_latin_1_is_read():
-    assert only_entry(rss("<title>Café ’24</title>").encode("cp1252")).title == "Café ’24"
+def test_undeclared_latin_1_is_read_with_a_warning():
+    feed = read(rss("<title>Café ’24</title>").encode("cp1252"))
+    assert titles(feed) == ["Café ’24"]
+    assert "charset" in feed.warning
 
 
 def test_an_encoding_attribute_in_a_one_line_feed_is_not_its_charset():
@@ -67,6 +69,15 @@ def test_an_error_in_one_entry_does_not_change_how_another_is_read():
 def test_a_missing_end_tag_does_not_merge_two_entries():
     body = rss("<title>One</title>", NEXT).replace("</item>", "", 1)
     assert titles(read(body)) == ["One", "Next"]
+
+
+def test_an_unclosed_feed_title_does_not_swallow_the_entries():
+    assert titles(read(rss("<title>One</title>", NEXT, head="<title>Desk"))) == ["One", "Next"]
+
+
+def test_a_long_broken_feed_is_read_to_its_end():
+    long = f"<title>Long</title><description>{'word ' * 120_000}<br></description>"
+    assert titles(read(rss(long, long, long, NEXT))) == ["Long", "Long", "Long", "Next"]
 
 
 def test_a_bare_ampersand_in_a_link_is_not_an_entity():
