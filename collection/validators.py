@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from collection.extraction.links import absolute_url
+from collection.scrapers.arxiv_query import quote_query
 
 SELECTOR_KEYS = ("links", "next_page", "title", "content", "published", "author", "remove")
 
@@ -12,6 +13,13 @@ SELECTOR_KEYS = ("links", "next_page", "title", "content", "published", "author"
 def validate_web_address(url: str) -> None:
     if not absolute_url(url, ""):
         raise ValidationError("Enter an address that starts with http:// or https://.")
+
+
+def validate_arxiv_query(query: str) -> None:
+    try:
+        quote_query(query)
+    except ValueError as error:
+        raise ValidationError(str(error)) from None
 
 
 def validate_selector(selector: str) -> None:

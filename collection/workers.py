@@ -4,9 +4,9 @@ import socket
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.dispatch import receiver
 from django.utils import timezone
+from django_q.conf import Conf
 from django_q.models import OrmQ
 from django_q.signals import pre_execute
 
@@ -24,6 +24,6 @@ def beat(**kwargs: Any) -> None:
 @receiver(pre_execute)
 def make_second_try_the_last(task: dict[str, Any], **kwargs: Any) -> None:
     """django-q2 counts only tries that end, so a task that kills its worker would never stop."""
-    redelivered_after = timedelta(seconds=settings.Q_CLUSTER["retry"])
+    redelivered_after = timedelta(seconds=Conf.RETRY)
     if timezone.now() - task["started"] >= redelivered_after:
         OrmQ.objects.filter(pk=task.get("ack_id")).delete()

@@ -121,7 +121,7 @@ DATABASES = {"default": {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True} | _data
 
 # Workers
 
-_TASK_TIMEOUT = 300
+_TASK_TIMEOUT = 180 + round(4 * GLEANERY_FETCH_TIMEOUT)  # a slice, then its slowest request
 Q_CLUSTER: dict[str, Any] = {
     "name": "gleanery",
     "label": "Workers",

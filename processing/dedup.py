@@ -26,6 +26,10 @@ class DedupService:
         stored = Article.objects.filter(url_hash__in=url_hashes).values_list("url_hash", flat=True)
         return set(stored) | self.deleted(url_hashes)
 
+    def awaiting(self, url_hashes: Collection[str]) -> set[str]:
+        stored = Article.objects.filter(url_hash__in=url_hashes, awaiting=True)
+        return set(stored.values_list("url_hash", flat=True))
+
     def papers_without_pdf(self, url_hashes: Collection[str]) -> set[str]:
         papers = ArxivMetadata.objects.filter(article__url_hash__in=url_hashes, pdf_available=False)
         return set(papers.values_list("article__url_hash", flat=True))

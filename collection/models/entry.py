@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.db import models
 from django.utils import timezone
 
@@ -12,6 +14,21 @@ class EntryState(models.TextChoices):
     DUPLICATE = "duplicate"
     FILTERED = "filtered"
     FAILED = "failed"  # for good, with no text to store in the page's place
+
+
+class EntryQuerySet(models.QuerySet["ListedEntry"]):
+    def save_all(self, entries: Sequence["ListedEntry"]) -> None:
+        """Inserts the new and updates the others, many to a statement."""
+        fixed = {"id", "source", "url_hash", "listed_at", "link_key", "entry_key", "url"}
+        self.bulk_create(
+            entries,
+            batch_size=1000,
+            update_conflicts=True,
+            unique_fields=["source", "url_hash"],
+            update_fields=[
+                field.name for field in self.model._meta.fields if field.name not in fixed
+            ],
+        )
 
 
 class ListedEntry(models.Model):
@@ -41,6 +58,8 @@ class ListedEntry(models.Model):
     url = models.TextField()
     note = models.TextField(blank=True)
     job = models.JSONField(null=True)
+
+    objects = EntryQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "listed entries"

@@ -1,40 +1,47 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Self
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
-from django.db.models import DurationField, ExpressionWrapper, F, Q, Value
-from django.db.models.functions import Lower
+from django.db.models import DurationField, ExpressionWrapper, Q, Value
+from django.db.models.functions import Cast, Lower
 from django.utils import timezone
 
 from collection.models.status import SourceStatus
-from collection.validators import validate_selectors, validate_web_address
+from collection.validators import validate_arxiv_query, validate_selectors, validate_web_address
 from collection.web.secrets import SecretHeaders, split_credentials
 from processing.keywords import validate_keywords
 from processing.models import Origin, SourceType, Topic
 
 ARXIV_API = "https://export.arxiv.org/api/query"
+LONGEST_URL = 2000
 MINUTES_A_DAY = 24 * 60
+OVERDUE_AFTER = timedelta(hours=1)
+
+
+def due_for_listing(moment: datetime) -> Q:
+    minutes = Cast("interval_minutes", models.IntegerField())  # SQLite multiplies no other kind
+    interval = ExpressionWrapper(minutes * timedelta(minutes=1), DurationField())
+    never_run = Q(last_run_at=None, created_at__lte=moment)
+    on_time = Q(retry_at=None) & (never_run | Q(last_run_at__lte=Value(moment) - interval))
+    scheduled = Q(interval_minutes__isnull=False) & (on_time | Q(retry_at__lte=moment))
+    return scheduled | Q(requested_at__lte=moment)
 
 
 class SourceQuerySet(models.QuerySet["ScraperSetting"]):
     def enabled(self) -> Self:
         return self.filter(enabled=True)
 
-    def due(self, for_at_least: timedelta = timedelta(0)) -> Self:
-        moment = timezone.now() - for_at_least
-        interval = ExpressionWrapper(F("interval_minutes") * timedelta(minutes=1), DurationField())
-        on_schedule = Q(interval_minutes__isnull=False) & (
-            Q(last_run_at=None, created_at__lte=moment)
-            | Q(last_run_at__lte=Value(moment) - interval)
-        )
-        cut_short = Q(unfinished=True) & ~Q(last_run_at__gt=moment)
-        rested = Q(retry_at=None) | Q(retry_at__lte=moment)
-        return self.enabled().filter(
-            Q(requested_at__lte=moment) | ((on_schedule | cut_short) & rested)
-        )
+    def due(self) -> Self:
+        carries_on = Q(unfinished=True, retry_at=None)
+        return self.enabled().filter(due_for_listing(timezone.now()) | carries_on)
+
+    def overdue(self) -> Self:
+        """Due for so long that no worker can be getting to them."""
+        moment = timezone.now() - OVERDUE_AFTER
+        return self.enabled().filter(due_for_listing(moment), claimed_by=None)
 
 
 class ScraperSetting(SourceStatus):
@@ -42,12 +49,16 @@ class ScraperSetting(SourceStatus):
     source_type = models.CharField("type", max_length=5, choices=SourceType, default=SourceType.RSS)
     url = models.CharField(
         "address",
-        max_length=2000,
+        max_length=LONGEST_URL,
         validators=[validate_web_address],
         help_text="The feed, the blog's list of posts, or arXiv's API.",
     )
     arxiv_query = models.CharField(
-        "arXiv query", max_length=1000, blank=True, help_text='Such as cat:cs.AI AND abs:"agents".'
+        "arXiv query",
+        max_length=1000,
+        blank=True,
+        validators=[validate_arxiv_query],
+        help_text='Such as cat:cs.AI AND abs:"agents".',
     )
     enabled = models.BooleanField(default=True)
     topic = models.ForeignKey(Topic, models.SET_NULL, null=True, blank=True, related_name="sources")

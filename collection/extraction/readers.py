@@ -1,0 +1,57 @@
+"""The readers, as the main process names them when it hands work to a parser process.
+
+Each imports its parser only when called, so the main process never pays for one.
+"""
+
+from collections.abc import Collection, Mapping
+
+from collection.extraction.documents import Document
+from collection.extraction.results import ArxivReply, Entry, Feed, ListingPage, Page, Pdf, Survey
+
+# Nearly every run needs these, so parser processes are born with them loaded.
+PRELOADED = [
+    "collection.extraction.feeds.reader",
+    "collection.extraction.pages.article",
+    "collection.extraction.readers",
+    "w3lib.encoding",
+]
+
+
+def feed(document: Document) -> Feed:
+    from collection.extraction.feeds.reader import read_feed
+
+    return read_feed(document)
+
+
+def arxiv_reply(document: Document) -> ArxivReply:
+    from collection.extraction.arxiv import read_reply
+
+    return read_reply(document)
+
+
+def listing(document: Document, selectors: Mapping[str, str]) -> ListingPage:
+    from collection.extraction.listings.reader import read_listing
+
+    return read_listing(document, selectors)
+
+
+def survey(document: Document, known_urls: Collection[str] = ()) -> Survey:
+    from collection.extraction.listings.survey import survey_page
+
+    return survey_page(document, known_urls)
+
+
+def pdf(document: Document) -> Pdf:
+    from collection.extraction.pdf.paper import read_pdf
+
+    return read_pdf(document)
+
+
+def article(document: Document, selectors: Mapping[str, str], entry: Entry) -> Page:
+    """What an entry's link leads to: a web page, or now and then a PDF."""
+    if document.body.lstrip().startswith(b"%PDF-") or "application/pdf" in document.content_type:
+        paper = pdf(document)
+        return Page("\n\n".join(paper.sections.values()), paper.title)
+    from collection.extraction.pages.article import read_page
+
+    return read_page(document, selectors, entry)

@@ -1,0 +1,54 @@
+"""The main loop of a parser process."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from collection.extraction.documents import UnreadableError
+
+MEMORY_LIMIT_MB = 400
+OUT_OF_MEMORY = f"Reading the document needs more than {MEMORY_LIMIT_MB} MB of memory."
+
+
+def serve(channel: Connection) -> None:
+    """Answers each (reader, arguments) with the result, or with an UnreadableError."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent ends its children
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    gc.freeze()
+    gc.set_threshold(50_000)  # a parse makes many short-lived objects, and few cycles
+    _limit_memory()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            channel.send(_answer(channel))
+
+
+def _answer(channel: Connection) -> object:
+    reader, arguments = channel.recv()
+    try:
+        return reader(*arguments)
+    except UnreadableError as error:
+        return UnreadableError(str(error))
+    except MemoryError:
+        return UnreadableError(OUT_OF_MEMORY)
+    except Exception as error:
+        return UnreadableError(f"The document could not be read: {error!r:.200}")
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":  # other systems accept this limit and ignore it, or lack it
+        import resource
+
+        limit = MEMORY_LIMIT_MB * 1024 * 1024
+        with suppress(ValueError):  # a stricter limit is already in force
+            resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))

@@ -1,0 +1,87 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+from django.db.models import Q
+
+from collection.management.display import progress_bar, summary
+from collection.models import ScraperSetting, SourceQuerySet
+from collection.pipeline.dry_run import dry_run
+from collection.pipeline.run import collect
+from processing.management.base import GleaneryCommand, UsageError, program
+from processing.models import SourceType
+from processing.text import one_line
+
+MOST_NAMES_LISTED = 50
+
+
+class Command(GleaneryCommand):
+    help = "Collects now from the enabled sources."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--source",
+            action="append",
+            default=[],
+            metavar="NAME_OR_TYPE",
+            help="only the source of this name, or those of this type; can be repeated",
+        )
+        parser.add_argument("--due", action="store_true", help="only sources whose time has come")
+        parser.add_argument(
+            "--dry-run", action="store_true", help="only list: fetch no article, store nothing"
+        )
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        sources = _choose(options["source"])
+        if options["due"]:
+            sources = sources.due()
+        if options["dry_run"]:
+            report = dry_run(sources)
+        else:
+            with progress_bar(self.stderr if options["json"] else self.stdout) as watch:
+                report = collect(sources, by_hand=not options["due"], watch=watch)
+
+        if options["json"]:
+            self.stdout.write(json.dumps(report.as_json(), indent=2))
+        elif report.sources or report.busy:
+            self.stdout.write(summary(report, is_dry_run=options["dry_run"]))
+        elif ScraperSetting.objects.enabled().exists():
+            self.stdout.write("No source is due.")
+        else:
+            self.stdout.write(f"There is nothing to collect. {_what_exists()}")
+        if failing := [source.source for source in report.sources if source.counts["failed"]]:
+            raise CommandError(f"Something failed in: {_names(failing)}.")
+
+
+def _choose(wanted: list[str]) -> SourceQuerySet:
+    sources = ScraperSetting.objects.all()
+    if not wanted:
+        return sources
+    # Compared here, because SQLite ignores case only in ASCII.
+    rows = list(sources.enabled().values_list("pk", "source", "source_type"))
+    chosen = Q()
+    for word in wanted:
+        key = word.strip().casefold()
+        named = [pk for pk, name, _ in rows if name.casefold() == key]
+        if not named and not any(source_type == key for _, _, source_type in rows):
+            raise UsageError(f"No enabled source has the name or type “{word}”. {_what_exists()}")
+        chosen |= Q(pk__in=named) | (Q(source_type=key) if key in SourceType.values else Q())
+    return sources.filter(chosen)
+
+
+def _what_exists() -> str:
+    rows = ScraperSetting.objects.order_by("source").values_list("source", "source_type", "enabled")
+    names = [f"{name} ({kind}{'' if is_on else ', switched off'})" for name, kind, is_on in rows]
+    return (
+        (f"The sources are: {_names(names)}." if names else "There are no sources yet.")
+        + "\nAdd one in the admin, or with:"
+        + f"\n  {program()} add_source https://example.org/feed.xml"
+        + f"\n  {program()} add_source arxiv:cs.AI"
+    )
+
+
+def _names(names: list[str]) -> str:
+    more = f" and {len(names) - MOST_NAMES_LISTED} more" if len(names) > MOST_NAMES_LISTED else ""
+    return one_line(", ".join(names[:MOST_NAMES_LISTED])) + more

@@ -1,0 +1,113 @@
+"""Parser processes, so that a hostile document costs a deadline and never the run.
+
+Each has a pipe of its own, so one can be killed at any moment without disturbing the others.
+"""
+
+import multiprocessing
+import os
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from queue import LifoQueue
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from django.conf import settings
+
+from collection.extraction import readers, worker
+from collection.extraction.documents import Document, UnreadableError
+from collection.web.download import MEGABYTE, Download
+from collection.web.errors import FetchError, UnusableError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# One more than there are cores, because each idles while its next document is handed over.
+PROCESSES = min((os.cpu_count() or 1) + 1, 4)
+EXTRA_SECONDS_PER_MEGABYTE = 3
+
+if sys.platform == "win32":
+    _context = multiprocessing.get_context("spawn")
+else:  # a plain fork would copy locks that other threads hold
+    _context = multiprocessing.get_context("forkserver")
+    _context.set_forkserver_preload([*readers.PRELOADED, worker.__name__])
+
+
+class _Parser:
+    """One process, started when first needed and again after it has been killed."""
+
+    def __init__(self) -> None:
+        self._process: multiprocessing.process.BaseProcess | None = None
+        self._lock = threading.Lock()
+        self._is_closed = False
+
+    def call(self, reader: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> Any:
+        try:
+            self._ensure_running()
+            self._channel.send((reader, arguments))
+            if self._channel.poll(seconds):
+                return self._channel.recv()
+        except (EOFError, ConnectionError):
+            self._kill()
+            raise FetchError("The parser died on the document, perhaps out of memory.") from None
+        self._kill()
+        raise UnusableError(
+            f"Reading the document took too long: more than {seconds:.0f} seconds, "
+            "a limit that GLEANERY_PARSE_TIMEOUT sets."
+        )
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._kill()
+
+    def _ensure_running(self) -> None:
+        with self._lock:
+            if self._is_closed:
+                raise EOFError
+            if self._process is None:
+                self._channel, far_end = _context.Pipe()
+                with far_end:
+                    process = _context.Process(target=worker.serve, args=[far_end], daemon=True)
+                    process.start()
+                self._process = process
+
+    def _kill(self) -> None:
+        with self._lock, suppress(ProcessLookupError):
+            if process := self._process:
+                self._process = None
+                process.kill()
+                process.join()
+
+
+class ParserPool:
+    """Shared by all the threads of a run."""
+
+    def __init__(self) -> None:
+        self._parsers = [_Parser() for _ in range(PROCESSES)]
+        self._idle: LifoQueue[_Parser] = LifoQueue()  # a light load wakes only one
+        for parser in self._parsers:
+            self._idle.put(parser)
+
+    def read(
+        self,
+        reader: Callable[Concatenate[Document, P], T],
+        download: Download,
+        *args: P.args,
+        **_: P.kwargs,
+    ) -> T:
+        """Runs one of `extraction.readers` on the download. Raises FetchError if it fails."""
+        extra_seconds = EXTRA_SECONDS_PER_MEGABYTE * download.body.size / MEGABYTE
+        with download.document() as document:
+            parser = self._idle.get()
+            try:
+                seconds = settings.GLEANERY_PARSE_TIMEOUT + extra_seconds
+                result = parser.call(reader, (document, *args), seconds)
+            finally:
+                self._idle.put(parser)
+        if isinstance(result, UnreadableError):
+            raise UnusableError(str(result))
+        return cast(T, result)
+
+    def close(self) -> None:
+        for parser in self._parsers:
+            parser.close()

@@ -1,0 +1,112 @@
+"""Deals with what fetch tasks bring back: an article, or the reason why not."""
+
+from collections.abc import Collection, Sequence
+
+from collection.models import EntryState
+from collection.pipeline import delivery, lookalikes
+from collection.pipeline.visit import Fetched, Item, Visit
+from collection.scrapers.values import ScrapedArticle
+from collection.web.errors import FetchError, HostPausedError, MediaError
+from processing.events import ArticleOutcome
+from processing.models import FailedTask, Failure, SourceType, Stage
+from processing.storage import replace_text
+from processing.text import storable
+
+MAX_TRIES = 5
+
+
+def receive(
+    results: Sequence[tuple[Item, ScrapedArticle | FetchError]], visits: Collection[Visit]
+) -> list[Item]:
+    """Returns the items that are finished with. Others are held, and come with a later call."""
+    fetched = [(item, result) for item, result in results if isinstance(result, ScrapedArticle)]
+    errors = [(item, result) for item, result in results if isinstance(result, FetchError)]
+    articles, walls = lookalikes.sift(fetched, visits)
+    errors += walls
+
+    _accept(articles)
+    _make_the_best_of(errors)
+    finished = [item for item, _ in articles] + [item for item, _ in errors]
+    delivery.remember(finished)
+    return finished
+
+
+def _accept(articles: Sequence[Fetched]) -> None:
+    new = []
+    for item, article in articles:
+        _note_page(item, article)
+        if item.entry.state == EntryState.REFETCH:
+            replace_text(delivery.as_event(item, article))
+            delivery.resolve_failures([item.entry.url_hash])
+            item.entry.state, item.entry.job, item.entry.note = EntryState.STORED, None, ""
+        elif reason := delivery.keywords_in(item, article).reason:
+            delivery.mark_filtered(item, reason)
+        else:
+            new.append((item, article))
+    delivery.store(new)
+    for item, article in new:
+        lookalikes.keep_fallback(item, article)
+
+
+def _note_page(item: Item, article: ScrapedArticle) -> None:
+    if page := article.page:
+        item.visit.selector_misses.update(key for key, found in page.matches.items() if not found)
+        item.entry.page_length = len(page.text)
+    else:
+        item.entry.page_length = sum(map(len, article.extra.get("sections", {}).values())) or None
+
+
+def _make_the_best_of(errors: Sequence[tuple[Item, FetchError]]) -> None:
+    """A passing fault waits for a later run. After a lasting one, the listed text stands in."""
+    stand_ins, pdfs_to_retry = [], []
+    for item, error in errors:
+        entry = item.entry
+        will_retry = _record(item, error)
+        is_new = entry.state == EntryState.WAITING
+        if not will_retry:
+            _give_up(item)
+        if is_new and _can_stand_in(item, will_retry=will_retry):
+            entry.page_length = 0
+            stand_ins.append((item, item.job.as_listed(str(error))))
+            pdfs_to_retry += [item] if will_retry else []
+        if will_retry or entry.state == EntryState.FAILED:
+            item.visit.report.counts[ArticleOutcome.FAILED] += 1
+    delivery.store(stand_ins)
+    for item in pdfs_to_retry:
+        if item.entry.state != EntryState.WAITING:
+            item.entry.state, item.entry.job = EntryState.REFETCH, storable(item.job.metadata)
+
+
+def _record(item: Item, error: FetchError) -> bool:
+    """Returns whether a later run will try again."""
+    visit, entry = item.visit, item.entry
+    entry.note = storable(str(error))
+    visit.dealt_with.add(entry.url_hash)
+    if isinstance(error, MediaError):
+        return False
+    url = visit.scraper.fetch_url(item.job) or entry.url
+    visit.report.note_problem(url, str(error))
+    if isinstance(error, HostPausedError):
+        return True
+    failure = Failure(Stage.FETCH, visit.source.origin_id, url, str(error), entry.url_hash)
+    task = FailedTask.objects.record(failure, max_attempts=1 if error.lasting else MAX_TRIES)
+    return task.next_try_at is not None
+
+
+def _give_up(item: Item) -> None:
+    entry = item.entry
+    item.visit.pages_missed += 1
+    entry.page_length = entry.page_length or 0
+    if entry.state == EntryState.REFETCH:  # the article keeps the text that it has
+        entry.state, entry.job = EntryState.STORED, None
+    elif not _can_stand_in(item, will_retry=False):
+        entry.state, entry.rules = EntryState.FAILED, item.visit.scraper.rules
+
+
+def _can_stand_in(item: Item, *, will_retry: bool) -> bool:
+    match item.job.source_type:
+        case SourceType.ARXIV:
+            return True  # a paper does not wait for its PDF
+        case SourceType.BLOG:
+            return not will_retry and bool(item.job.text)
+    return not will_retry

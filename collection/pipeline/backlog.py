@@ -1,0 +1,117 @@
+"""Turns the entries that wait in the database into fetch tasks, a few at a time."""
+
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+from django.utils.timesince import timeuntil
+
+from collection.executor import Executor, FetchTask
+from collection.models import EntryState, ListedEntry
+from collection.pipeline import delivery
+from collection.pipeline.claims import Claims
+from collection.pipeline.report import Report
+from collection.pipeline.visit import Item, Visit
+from collection.scrapers.arxiv import ArxivScraper
+from processing.batches import batches
+from processing.dedup import DedupService
+from processing.models import FailedTask, Stage
+
+QUEUED_PER_SOURCE = 40
+QUEUED_IN_ALL = 2000  # beyond this, each source gets just enough to keep its host busy
+FEWEST_QUEUED = 4
+
+_UNFINISHED = (EntryState.WAITING, EntryState.REFETCH)
+
+
+class Backlog:
+    def __init__(self, executor: Executor, claims: Claims, report: Report) -> None:
+        self._executor, self._claims, self._report = executor, claims, report
+        # For each article being fetched, the other sources' entries that wait for it.
+        self._in_hand: dict[str, list[Item]] = {}
+
+    def find(self, visits: Collection[Visit]) -> None:
+        """Notes which of the sources have entries left from earlier runs."""
+        left = ListedEntry.objects.filter(
+            state__in=_UNFINISHED, source__in=[visit.source.pk for visit in visits]
+        )
+        sources = set(left.values_list("source", flat=True).distinct())
+        for visit in visits:
+            visit.has_backlog = visit.source.pk in sources
+
+    def top_up(self, visits: Collection[Visit]) -> None:
+        items: list[Item] = []
+        for visit in visits:
+            is_crowded = self._executor.queued + len(items) > QUEUED_IN_ALL
+            wanted = FEWEST_QUEUED if is_crowded else QUEUED_PER_SOURCE
+            in_hand = visit.fetching + visit.waiting_for_others
+            if visit.has_backlog and not visit.is_listing and in_hand <= wanted // 2:
+                items += self._load(visit, wanted)
+        for some in batches(items, QUEUED_IN_ALL):
+            self._offer(some)
+
+    def release(self, finished: Sequence[Item]) -> None:
+        """Lets the entries that waited for these find them known, or try for themselves."""
+        waiting = [other for item in finished for other in self._in_hand.pop(item.entry.url_hash)]
+        for item in waiting:
+            item.visit.waiting_for_others -= 1
+        self._report.steps_done += len(finished)
+        self._offer([item for item in waiting if not item.visit.is_withdrawn])
+
+    def _load(self, visit: Visit, wanted: int) -> list[Item]:
+        unfinished = _unfinished(visit)
+        entries = list(unfinished.filter(id__gt=visit.backlog_position).order_by("id")[:wanted])
+        visit.has_backlog = len(entries) == wanted
+        if not visit.backlog_position:
+            self._expect(visit, unfinished.count() if visit.has_backlog else len(entries))
+        visit.backlog_position = entries[-1].pk if entries else 0
+        return [
+            Item.of(visit, entry) for entry in entries if entry.url_hash not in visit.dealt_with
+        ]
+
+    def _expect(self, visit: Visit, count: int) -> None:
+        self._report.steps += count
+        if count and isinstance(visit.scraper, ArxivScraper) and visit.source.fetch_pdf:
+            now = timezone.now()
+            end = now + timedelta(seconds=max(count * visit.scraper.seconds_per_pdf(), 60))
+            self._report.notices.append(
+                f"{visit.source}: {count} PDF{'s' * (count > 1)} to fetch, "
+                f"which will take about {timeuntil(end, now)} at arXiv's pace."
+            )
+
+    def _offer(self, items: Sequence[Item]) -> None:
+        if not items:
+            return
+        hashes = {item.entry.url_hash for item in items}
+        # In this order: what another run stores after the look-up, it had claimed before.
+        claimed = self._claims.claim_pages(hashes)
+        known = DedupService().known(hashes)
+        duplicates = []
+        for item in items:
+            url_hash = item.entry.url_hash
+            if url_hash in known and item.entry.state == EntryState.WAITING:
+                duplicates.append(item)
+            elif url_hash in self._in_hand:
+                self._in_hand[url_hash].append(item)
+                item.visit.waiting_for_others += 1
+            elif url_hash in claimed:
+                self._in_hand[url_hash] = []
+                item.visit.fetching += 1
+                self._executor.submit(FetchTask(item.visit.scraper, item.job, item))
+        self._report.steps_done += len(duplicates)
+        delivery.send_on(duplicates)
+        delivery.remember(duplicates)
+
+
+def _unfinished(visit: Visit) -> QuerySet[ListedEntry]:
+    entries = ListedEntry.objects.filter(source=visit.source, state__in=_UNFINISHED)
+    if visit.by_hand:
+        return entries
+    resting = FailedTask.objects.filter(
+        url_hash=OuterRef("url_hash"),
+        stage__in=[Stage.FETCH, Stage.STORE],
+        origin=visit.source.origin_id,
+        next_try_at__gt=timezone.now(),
+    )
+    return entries.exclude(Exists(resting))

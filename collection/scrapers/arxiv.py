@@ -1,0 +1,167 @@
+"""arXiv's query API, and its papers' PDFs."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime, timedelta
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from django.utils import timezone
+
+from collection.extraction import readers
+from collection.extraction.links import paper_url
+from collection.extraction.results import ArxivReply, Entry, Paper
+from collection.models import Condition, ScraperSetting
+from collection.scrapers.arxiv_query import quote_query
+from collection.scrapers.arxiv_windows import Plan, Window, whole_minute
+from collection.scrapers.base import Scraper
+from collection.scrapers.values import Listing, ScrapedArticle, ScrapeJob
+from collection.toolkit import Toolkit
+from collection.web.arxiv_pace import arxiv_interval
+from collection.web.client import ARXIV_PDF, ARXIV_QUERY
+from collection.web.errors import FetchError, StatusError, UnusableError
+from collection.web.pacing import ARXIV, host_name
+
+PAGE_SIZE = 500
+RESULT_CAP = 10_000  # the server pages no further into one query
+TRIES = 4
+ARXIV_CRAWL_DELAY = 15  # what its robots.txt asks; used only to say how long PDFs will take
+SLICES_OF_ONE_RUN = timedelta(hours=1)
+
+
+class ArxivScraper(Scraper):
+    def __init__(self, setting: ScraperSetting, toolkit: Toolkit, **options: Any) -> None:
+        super().__init__(setting, toolkit, **options)
+        self._plan = self._plan_run()
+        self._seen_in_window: set[str] = set()
+        self._reread: set[Window] = set()
+
+    def discover(self) -> Listing:
+        window, *later = self._plan.windows
+        reply = self._ask_patiently(window)
+        self._plan = replace(self._plan, windows=(*self._what_is_left(window, reply), *later))
+        jobs = tuple(map(self._job_for, reply.papers))
+        return Listing(jobs, self._plan.as_cursor(), has_more=bool(self._plan.windows))
+
+    def fetch_url(self, job: ScrapeJob) -> str:
+        return job.metadata.get("pdf_url", "") if self.setting.fetch_pdf else ""
+
+    def fetch(self, job: ScrapeJob) -> ScrapedArticle:
+        article = job.as_listed()
+        if not (url := self.fetch_url(job)):
+            return article
+        with _406_as_throttling():
+            download = self.web.get(url, ARXIV_PDF, self.setting.secrets)
+        sections = self.parsers.read(readers.pdf, download).sections
+        return replace(article, extra=article.extra | {"sections": sections, "pdf_available": True})
+
+    def seconds_per_pdf(self) -> float:
+        host = host_name(self.setting.url)
+        crawl_delay = ARXIV_CRAWL_DELAY if host == ARXIV else 0
+        return max(arxiv_interval(host), self.web.gates[host].interval, crawl_delay)
+
+    def _plan_run(self) -> Plan:
+        now = timezone.now()
+        if "dates" not in self.setting.cursor:
+            return Plan.first(now)
+        plan = Plan.from_cursor(self.setting.cursor)
+        if not self.rules_were_unchanged:  # offsets into another query's results mean nothing
+            plan = replace(plan, windows=tuple(replace(w, offset=0) for w in plan.windows))
+        # Were every slice to look back again, a long listing would never come to an end.
+        carries_on = self.setting.unfinished and now - plan.planned_at < SLICES_OF_ONE_RUN
+        return plan if plan.windows and carries_on else plan.extended(now)
+
+    def _what_is_left(self, window: Window, reply: ArxivReply) -> list[Window]:
+        repeated = [paper for paper in reply.papers if paper.arxiv_id in self._seen_in_window]
+        self._seen_in_window.update(paper.arxiv_id for paper in reply.papers)
+        can_split = window.first < window.last and _dated_within(window, reply.papers)
+        if reply.total > RESULT_CAP and can_split:
+            left = window.halves()
+        else:
+            # The sort has no tie-break: a paper that comes twice has pushed out one of its minute.
+            ties = {Window(at, at) for at in _dated_within(window, repeated)} - self._reread
+            self._reread |= ties
+            offset = window.offset + reply.received
+            is_stuck = len(repeated) == reply.received and not ties
+            if offset < min(reply.total, RESULT_CAP) and not is_stuck:
+                return [replace(window, offset=offset), *ties]
+            left = list(ties)
+        self._seen_in_window.clear()
+        return left
+
+    def _ask_patiently(self, window: Window) -> ArxivReply:
+        gate = self.web.gates[host_name(self.setting.url)]
+        for attempt in range(1, TRIES):
+            try:
+                return self._ask(window)
+            except FetchError as error:
+                if error.lasting or gate.is_paused:
+                    raise
+            gate.sleep(max(arxiv_interval(gate.name), 0.1) * 2**attempt)
+        return self._ask(window)
+
+    def _ask(self, window: Window) -> ArxivReply:
+        try:
+            with _406_as_throttling():
+                download = self.web.get(self._address(window), ARXIV_QUERY, self.setting.secrets)
+        except StatusError as error:
+            if error.download.status == HTTPStatus.BAD_REQUEST:
+                self.parsers.read(readers.arxiv_reply, error.download)  # raises arXiv's reason
+            raise
+        reply = self.parsers.read(readers.arxiv_reply, download)
+        if not reply.received and window.offset < reply.total:
+            raise FetchError(
+                f"arXiv sent an empty page after {window.offset} of {reply.total} results."
+            )
+        return reply
+
+    def _address(self, window: Window) -> str:
+        parts = urlsplit(self.setting.url)
+        parameters = dict(parse_qsl(parts.query))
+        try:
+            query = quote_query(self.setting.arxiv_query or parameters.get("search_query", ""))
+        except ValueError as error:
+            raise UnusableError(str(error)) from None
+        parameters |= {
+            "search_query": f"({query}) AND {window}" if query else str(window),
+            "sortBy": "submittedDate",
+            "sortOrder": "ascending",  # so that papers announced meanwhile shift nothing read
+            "start": str(window.offset),
+            "max_results": str(min(PAGE_SIZE, RESULT_CAP - window.offset)),
+        }
+        return parts._replace(query=urlencode(parameters)).geturl()
+
+    def _job_for(self, paper: Paper) -> ScrapeJob:
+        entry = Entry(
+            url=paper_url(paper.arxiv_id),
+            title=paper.title,
+            text=paper.abstract,
+            published_at=paper.published_at,
+            authors=paper.authors,
+        )
+        lacks_pdf = self.setting.fetch_pdf and not paper.pdf_url
+        return self.job_for(
+            entry,
+            arxiv_id=paper.arxiv_id,
+            categories=list(paper.categories),
+            pdf_url=paper.pdf_url,
+            no_page="arXiv lists no PDF for this paper." if lacks_pdf else "",
+        )
+
+
+def _dated_within(window: Window, papers: Iterable[Paper]) -> set[datetime]:
+    dates = (paper.published_at for paper in papers)
+    return {whole_minute(date) for date in dates if date and date in window}
+
+
+@contextmanager
+def _406_as_throttling() -> Iterator[None]:
+    try:
+        yield
+    except StatusError as error:
+        if error.download.status != HTTPStatus.NOT_ACCEPTABLE:
+            raise
+        cause = f"{error} That is how arXiv throttles."
+        raise FetchError(cause, Condition.RATE_LIMITED) from None

@@ -1,0 +1,79 @@
+"""The ways in which getting a document fails, each with a sentence for an editor."""
+
+from datetime import datetime
+from http import HTTPStatus
+
+from django.utils import timezone
+
+from collection.models import Condition
+from collection.web.download import Download
+
+_BLOCKING = {401, 402, 403, 407, 451}
+_WORTH_ANOTHER_TRY = {407, 408, 425, 429}
+
+
+class FetchError(Exception):
+    """A lasting error will not go away by trying again; any other may."""
+
+    def __init__(
+        self, cause: str, condition: Condition = Condition.UNREACHABLE, *, lasting: bool = False
+    ) -> None:
+        super().__init__(cause)
+        self.condition = condition
+        self.lasting = lasting
+
+
+class StatusError(FetchError):
+    def __init__(self, download: Download) -> None:
+        status = download.status
+        # The server's own reason phrase is left out: it could echo a secret header.
+        phrase = next((f" {known.phrase}" for known in HTTPStatus if known == status), "")
+        condition = Condition.BLOCKED if status in _BLOCKING else Condition.UNREACHABLE
+        super().__init__(
+            f"The server answered {status}{phrase}.",
+            Condition.RATE_LIMITED if status == HTTPStatus.TOO_MANY_REQUESTS else condition,
+            lasting=status < 500 and status not in _WORTH_ANOTHER_TRY,
+        )
+        self.download = download
+
+
+class RateLimitedError(FetchError):
+    def __init__(self, cause: str, until: datetime) -> None:
+        when = f"{timezone.localtime(until):%Y-%m-%d %H:%M:%S %Z}"
+        super().__init__(f"{cause} It is left alone until {when}.", Condition.RATE_LIMITED)
+        self.until = until
+
+
+class HostPausedError(RateLimitedError):
+    """No request was sent, so this does not count as a try."""
+
+    def __init__(self, host: str, until: datetime) -> None:
+        super().__init__(f"{host} has asked for a pause.", until)
+
+
+class RunEndedError(Exception):
+    """The run was over before the request's turn came."""
+
+
+class RefusedError(FetchError):
+    """Gleanery itself declines the address."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause, Condition.BLOCKED, lasting=True)
+
+
+class RobotsError(RefusedError):
+    def __init__(self) -> None:
+        super().__init__("The address is barred by the site's robots.txt.")
+
+
+class UnusableError(FetchError):
+    """The server answered, with something that is past a limit or cannot be read."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause, Condition.UNREADABLE, lasting=True)
+
+
+class MediaError(UnusableError):
+    def __init__(self, media_type: str) -> None:
+        super().__init__(f"The address leads to {media_type}, not to text.")

@@ -1,0 +1,150 @@
+"""One request and its response, within limits of size and time."""
+
+import re
+import socket
+import ssl
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+from http.client import HTTPException, RemoteDisconnected
+from urllib.parse import urlsplit
+
+import requests
+import urllib3
+from django.conf import settings
+from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
+
+from collection.web import transport
+from collection.web.download import MEGABYTE, Body, Download
+from collection.web.errors import FetchError, MediaError, UnusableError
+from collection.web.guard import allowed_addresses
+
+REDIRECTS = {301, 302, 303, 307, 308}
+ERROR_BODY_BYTES = 64 * 1024
+
+_MEDIA = re.compile(
+    r"(?:audio|video|image|font)/[\w.+-]+|application/(?:zip|ogg|x-tar|vnd\.android)"
+)
+_CHUNK_BYTES = 256 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Purpose:
+    """What a request is for, which sets its limits and its manners."""
+
+    accept: str
+    obeys_robots: bool = True
+    size_share: float = 1  # of GLEANERY_MAX_DOWNLOAD_MB
+    patience: int = 1  # times GLEANERY_FETCH_TIMEOUT
+    truncates: bool = False  # a longer body is cut, not refused
+    at_arxiv_pace: bool = False
+
+
+class Exchange:
+    """The requests of one redirect chain, which share their cookies and their time."""
+
+    def __init__(self, adapter: transport.GuardedAdapter, purpose: Purpose) -> None:
+        self._adapter = adapter
+        self._purpose = purpose
+        self._cookies = RequestsCookieJar()
+        self._time_allowed: float = settings.GLEANERY_FETCH_TIMEOUT * purpose.patience
+        self._time_used = 0.0
+
+    def get(self, url: str, headers: dict[str, str]) -> Download:
+        started = time.monotonic()
+        transport.deadline.set(started + self._time_allowed - self._time_used)
+        try:
+            with closing(self._send(self._prepare(url, headers))) as response:
+                return Download(url, response.status_code, response.headers, self._read(response))
+        except (OSError, ValueError, HTTPException, urllib3.exceptions.HTTPError) as error:
+            raise self._explain(error) from None
+        finally:
+            self._time_used += time.monotonic() - started
+
+    def _prepare(self, url: str, headers: dict[str, str]) -> requests.PreparedRequest:
+        request = requests.PreparedRequest()
+        request.prepare_method("GET")
+        request.prepare_url(url, None)
+        request.prepare_headers(headers)
+        if self._cookies:
+            entered = request.headers.pop("Cookie", None)
+            request.prepare_cookies(self._cookies)
+            if both := "; ".join(filter(None, [entered, request.headers.get("Cookie")])):
+                request.headers["Cookie"] = both
+        return request
+
+    def _send(self, request: requests.PreparedRequest) -> requests.Response:
+        proxies = None
+        if settings.GLEANERY_PROXY:
+            proxies = {"all": settings.GLEANERY_PROXY}
+            # The proxy resolves the name itself, perhaps when this machine cannot.
+            with suppress(socket.gaierror):
+                allowed_addresses(urlsplit(str(request.url)).hostname or "", 0)
+
+        def send() -> requests.Response:
+            timeout = transport.seconds_left()
+            return self._adapter.send(request, stream=True, timeout=timeout, proxies=proxies)
+
+        try:
+            return send()
+        except requests.ConnectionError as error:
+            # The server closed an idle connection just as it was being used again.
+            if any(isinstance(cause, RemoteDisconnected) for cause in _causes(error)):
+                return send()
+            raise
+
+    def _read(self, response: requests.Response) -> Body:
+        body = Body()
+        if response.status_code in REDIRECTS:
+            extract_cookies_to_jar(self._cookies, response.request, response.raw)  # type: ignore[no-untyped-call]
+            return body  # unread, so it cannot be a bomb
+        media_type = response.headers.get("Content-Type", "").lower()
+        failed = response.status_code >= HTTPStatus.BAD_REQUEST
+        if not failed and (media := _MEDIA.match(media_type)):
+            raise MediaError(media[0])
+        is_pdf = "pdf" in media_type
+        limit = settings.GLEANERY_MAX_DOWNLOAD_MB * MEGABYTE * (is_pdf or self._purpose.size_share)
+        if is_pdf and self._purpose.patience == 1:  # a link to an article turned out to be one
+            transport.deadline.set(transport.deadline.get() + 3 * self._time_allowed)
+            self._time_allowed *= 4
+        for chunk in response.raw.stream(_CHUNK_BYTES, decode_content=True):
+            body.append(chunk)
+            if body.size > (ERROR_BODY_BYTES if failed else limit):
+                if failed or self._purpose.truncates:
+                    break
+                raise UnusableError(
+                    f"The document is larger than the limit of {limit / MEGABYTE:g} MB, "
+                    "which GLEANERY_MAX_DOWNLOAD_MB sets."
+                )
+        return body
+
+    def _explain(self, error: Exception) -> FetchError:
+        """The libraries' own messages are long, and may quote addresses or headers."""
+        too_slow = f"The server did not finish answering within {self._time_allowed:g} seconds."
+        for cause in _causes(error):
+            match cause:
+                case requests.exceptions.ProxyError():
+                    return FetchError("The proxy in GLEANERY_PROXY failed or refused the request.")
+                case TimeoutError():
+                    return FetchError(f"The request timed out. {too_slow}")
+                case socket.gaierror():
+                    return FetchError("The server's name could not be found.")
+                case ConnectionRefusedError():
+                    return FetchError("The server refused the connection.")
+                case ssl.SSLCertVerificationError():
+                    return FetchError(f"The certificate is not trusted: {cause.verify_message}.")
+                case urllib3.exceptions.DecodeError():
+                    return FetchError("The server sent a damaged compressed body.")
+                case requests.exceptions.InvalidURL() | UnicodeError():
+                    return UnusableError("The address is not a valid one.")
+                case OSError(strerror=str(reason)):
+                    return FetchError(f"The transfer failed: {reason}.")
+        return FetchError("The connection broke off before the answer was complete.")
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__
