@@ -7,3 +7,4 @@ class ProcessingConfig(AppConfig):
 
     def ready(self) -> None:
         from processing import handlers  # noqa: F401  Connects the receivers.
+        from processing.search import upkeep  # noqa: F401

@@ -5,8 +5,10 @@ from typing import Any
 
 from django.db import transaction
 
+from processing import reviews, stories
 from processing.events import ArticleScrapedEvent
 from processing.models import Article, ArxivMetadata, Origin, SourceType, Topic
+from processing.search import index
 from processing.text import one_line, storable
 
 LONGEST_CONTENT = 1_000_000
@@ -36,12 +38,16 @@ def create_articles(events: Sequence[ArticleScrapedEvent]) -> list[Article]:
         )
         for event in events
     ]
+    late_copies = stories.assign(articles)
     Article.objects.bulk_create(articles)
-    ArxivMetadata.objects.bulk_create(
+    papers = ArxivMetadata.objects.bulk_create(
         _paper(article, event)
         for article, event in zip(articles, events, strict=True)
         if event.source_type == SourceType.ARXIV
     )
+    index.add(articles, papers)
+    if late_copies:
+        reviews.cover_late_copies(late_copies)
     return articles
 
 
@@ -59,6 +65,7 @@ def replace_text(event: ArticleScrapedEvent) -> None:
         return
     kept = {key: value for key, value in article.metadata.items() if key not in _TEXT_KEYS}
     fields = _text_fields(event, kept)
+    former_content = article.content
     article.content, article.metadata = fields["content"], fields["metadata"]
     article.title = one_line(event.title)[:LONGEST_TITLE] or article.title
     article.authors = list(storable(event.authors)) or article.authors
@@ -68,6 +75,8 @@ def replace_text(event: ArticleScrapedEvent) -> None:
             article=article, defaults={"sections": sections, "pdf_available": True}
         )
     article.save(update_fields=["content", "metadata", "title", "authors", "published_at"])
+    if article.content != former_content:
+        stories.refresh(article, former_content)
 
 
 def origin_id(event: ArticleScrapedEvent) -> int:

@@ -9,6 +9,8 @@ from processing.models.article import (
 )
 from processing.models.failure import FailedTask, Failure, Stage
 from processing.models.origin import Origin
+from processing.models.search import SearchEntry, TextChange
+from processing.models.story import StoryKey
 from processing.models.token import ApiToken
 from processing.models.topic import Topic
 
@@ -23,8 +25,11 @@ __all__ = [
     "FailedTask",
     "Failure",
     "Origin",
+    "SearchEntry",
     "SourceType",
     "Stage",
+    "StoryKey",
+    "TextChange",
     "TextSource",
     "Topic",
     "Verdict",

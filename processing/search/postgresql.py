@@ -1,0 +1,100 @@
+"""Search on PostgreSQL: a GIN index finds the words, and the entry's text confirms a phrase.
+
+A tsvector's own positions would not do: they end at 16,383 words, and at 255 for any one word.
+"""
+
+from django.db import connection
+from django.db.models import BooleanField, F, Max, Q, QuerySet
+from django.db.models.expressions import RawSQL
+
+from processing.models import Article, SearchEntry
+from processing.search.query import Query, Term
+from processing.search.texts import WATCHED
+
+LONGEST_LEXEME = 200  # characters; PostgreSQL refuses one of 2 KB
+MOST_LEXEME_BYTES = 1_000_000  # and a tsvector of 1 MB
+
+# GIN returns every match or none, so the index also holds each entry's era. A common word is
+# then answered from the latest eras, without reading the whole archive's matches.
+ERA = 1024
+ERAS_TRIED = (3, 12, 64)
+_ERA_OF_ENTRY = f"(ARRAY[id / {ERA}])"
+
+
+def is_installed() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT to_regclass('search_index') IS NOT NULL AND count(*) = %s FROM pg_trigger"
+            " WHERE tgname = 'note_text_change' AND tgrelid = ANY(%s::regclass[])",
+            [len(WATCHED), list(WATCHED)],
+        )
+        return bool(cursor.fetchone()[0])
+
+
+def installation() -> list[str]:
+    statements = [
+        "CREATE INDEX IF NOT EXISTS search_index ON processing_searchentry"
+        f" USING gin (lexemes, {_ERA_OF_ENTRY})"
+    ]
+    for table, (key, texts) in WATCHED.items():
+        # Columns named in the function, and not in the trigger, stay free to change type.
+        changed = " OR ".join(f"old.{name} IS DISTINCT FROM new.{name}" for name in (key, *texts))
+        statements += [
+            f"""CREATE OR REPLACE FUNCTION {table}_changed() RETURNS trigger AS $$ BEGIN
+                IF {changed} THEN
+                    INSERT INTO processing_textchange (article_id)
+                    SELECT DISTINCT unnest(array_remove(ARRAY[old.{key}, new.{key}], NULL));
+                END IF;
+                RETURN NULL;
+            END $$ LANGUAGE plpgsql""",
+            f"""CREATE OR REPLACE TRIGGER note_text_change AFTER INSERT OR UPDATE OR DELETE
+                ON {table} FOR EACH ROW EXECUTE FUNCTION {table}_changed()""",
+        ]
+    return statements
+
+
+def before_migration() -> list[str]:
+    return []
+
+
+def lexemes(words: str) -> str:
+    distinct = " ".join(word[:LONGEST_LEXEME] for word in dict.fromkeys(words.split()))
+    return distinct.encode()[:MOST_LEXEME_BYTES].decode(errors="ignore")
+
+
+def condition(query: Query) -> Q:
+    operands = [_all_words(term) for term in query.required]
+    operands += [f"!{_all_words(term)}" for term in query.unwanted if len(term.words) == 1]
+    found = _holds("lexemes @@ %s::tsquery", " & ".join(operands))
+    for term in query.wanted:
+        if len(term.words) > 1:
+            found &= Q(words__contains=term.needle)
+    for term in query.unwanted:
+        if len(term.words) > 1:
+            found &= ~Q(words__contains=term.needle)
+    return found
+
+
+def newest(articles: QuerySet[Article], query: Query, count: int) -> list[int]:
+    entries = SearchEntry.objects.filter(condition(query))
+    if articles.query.has_filters():
+        entries = entries.filter(article__in=articles.values("pk"))
+    # Adding 0 keeps the planner from walking the whole archive in the hope of early matches.
+    ids = entries.order_by((F("pk") + 0).desc()).values_list("pk", flat=True)
+    latest = SearchEntry.objects.aggregate(last=Max("pk", default=0))["last"] // ERA
+    for tried in ERAS_TRIED:
+        if tried > latest:
+            break
+        eras = list(range(latest, latest - tried, -1))
+        recent = list(ids.filter(_holds(f"{_ERA_OF_ENTRY} && %s::bigint[]", eras))[:count])
+        if len(recent) == count:
+            return recent
+    return list(ids[:count])
+
+
+def _all_words(term: Term) -> str:
+    return " & ".join(f"'{word[:LONGEST_LEXEME]}'" for word in term.words) + ":*" * term.is_prefix
+
+
+def _holds(sql: str, value: object) -> Q:
+    return Q(RawSQL(sql, [value], output_field=BooleanField()))

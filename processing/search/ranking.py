@@ -1,0 +1,62 @@
+"""Orders matches: those in titles first, then the rest, best first within groups of the newest.
+
+Scoring every match of a common word would take seconds in a large archive.
+"""
+
+from collections.abc import Sequence
+from math import ceil
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.db.models.functions import Left
+
+from processing.models import Article, SearchEntry
+from processing.search.engines import engine
+from processing.search.query import Query, Term
+
+GROUP = 300  # matches that are scored against each other
+OPENING = 10_000  # characters of an entry that are scored
+
+# BM25's constants: how soon repeats stop counting, and how much a long text is marked down.
+SATURATION = 1.2
+LENGTH_PENALTY = 0.75
+USUAL_LENGTH = 4000
+TITLE_BONUS = 2
+
+
+def ranked(articles: QuerySet[Article], query: Query, offset: int, limit: int) -> list[UUID]:
+    """The ids of the articles on one page. Pages neither overlap nor leave a match out."""
+    end = offset + limit
+    groups = [engine().newest(articles, query.in_title(), GROUP) if query.wanted else []]
+    if len(groups[0]) < end:
+        in_titles = set(groups[0])
+        ids = engine().newest(articles, query, ceil(end / GROUP) * GROUP)
+        groups += [
+            [pk for pk in ids[start : start + GROUP] if pk not in in_titles]
+            for start in range(0, len(ids), GROUP)
+        ]
+    page: list[UUID] = []
+    for group in groups:
+        if offset < len(group) and len(page) < limit:
+            page += _best_first(group, query.wanted)[offset:]
+        offset = max(0, offset - len(group))
+    return page[:limit]
+
+
+def _best_first(ids: list[int], terms: Sequence[Term]) -> list[UUID]:
+    if len(terms) > 1:  # words that stand as they were typed count once more
+        terms = [*terms, Term(tuple(word for term in terms for word in term.words))]
+    needles = [(term.needle, term.in_title().needle) for term in terms]
+    entries = SearchEntry.objects.filter(pk__in=ids)
+    rows = entries.values_list("pk", "article_id", Left("words", OPENING))
+    scored = [(_score(words, needles), pk, article_id) for pk, article_id, words in rows]
+    return [article_id for *_, article_id in sorted(scored, reverse=True)]
+
+
+def _score(words: str, needles: list[tuple[str, str]]) -> float:
+    damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * len(words) / USUAL_LENGTH)
+    score = 0.0
+    for anywhere, in_title in needles:
+        count = words.count(anywhere)
+        score += count / (count + damping) + TITLE_BONUS * (in_title in words)
+    return score

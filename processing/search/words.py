@@ -1,0 +1,56 @@
+"""Cuts text into words without case or accents, so that no database has to."""
+
+import re
+import unicodedata
+
+from processing.keywords import _UNSPACED, fold
+
+SIGNS = "+#"  # words of their own, so that C++ and C# differ from C
+
+_STANDS_ALONE = re.compile(f"[{SIGNS}{_UNSPACED}]")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^A-Za-z]*")
+_INVISIBLE = re.compile(r"[\u00ad\u200d\u2060\ufe00-\ufe0f]")
+
+
+class _Spellings(dict[int, str]):
+    """What each character becomes, worked out when it is first met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if _INVISIBLE.match(character):
+            spelling = ""
+        elif _is_in_word(character) or fold(character) in SIGNS:
+            kept = "".join(part if _is_in_word(part) else " " for part in fold(character))
+            spelling = _STANDS_ALONE.sub(r" \g<0> ", kept)
+        else:
+            spelling = " "
+        self[code] = spelling
+        return spelling
+
+
+def _is_in_word(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LMN" or character in SIGNS
+
+
+SPELLINGS = _Spellings()
+_ASCII_SPELLINGS = bytes(
+    code if code > 127 else ord(SPELLINGS[code].strip() or " ") for code in range(256)
+)
+
+
+def encoded_words(text: str) -> list[bytes]:
+    """The words in UTF-8. Most text is mostly ASCII, which bytes translate far faster."""
+    if not text.isascii():
+        text = _BEYOND_ASCII.sub(_respell, text)
+    for sign in SIGNS:
+        text = text.replace(sign, f" {sign} ")
+    return text.encode().translate(_ASCII_SPELLINGS).split()
+
+
+def spaced_words(text: str) -> str:
+    """The words with one space between them. A Chinese or Japanese character counts as a word."""
+    return b" ".join(encoded_words(text)).decode()
+
+
+def _respell(run: re.Match[str]) -> str:
+    return unicodedata.normalize("NFC", run[0]).translate(SPELLINGS)

@@ -1,0 +1,35 @@
+"""Numbers and dates: what sets one day's report apart from the next."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+_SPELLED = """
+    two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty
+    monday tuesday wednesday thursday friday saturday sunday
+    january february march april june july august september october november december
+    零 一 二 三 四 五 六 七 八 九 十
+"""
+_NAMED = frozenset(_SPELLED.encode().split())
+_NUMBER = re.compile(rb"[a-z]?\d")  # 12, 3rd, v2, q4
+
+
+def is_figure(word: bytes) -> bool:
+    return word in _NAMED or bool(_NUMBER.match(word))
+
+
+def changed_figures(ours: Sequence[bytes], theirs: Sequence[bytes]) -> int:
+    """How many figures have another value between the same two words."""
+    our_values, their_values = dict(_in_place(ours)), dict(_in_place(theirs))
+    return sum(their_values.get(place, value) != value for place, value in our_values.items())
+
+
+def _in_place(words: Sequence[bytes]) -> Iterator[tuple[tuple[bytes, bytes], list[bytes]]]:
+    before = b""
+    figure: list[bytes] = []
+    for word in [*words, b""]:
+        if is_figure(word):
+            figure.append(word)
+            continue
+        if figure:
+            yield (before, word), figure
+        before, figure = word, []
