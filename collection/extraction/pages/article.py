@@ -1,29 +1,46 @@
 """Reads the article on a web page."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from collection.extraction.documents import Document
-from collection.extraction.pages.blocks import outline
-from collection.extraction.pages.hints import hint_of
-from collection.extraction.pages.layout import lay_out
-from collection.extraction.pages.tree import parse
+from collection.extraction.pages.echo import echoes
+from collection.extraction.pages.reading import Reading
+from collection.extraction.pages.tree import check_nesting
+from collection.extraction.pages.walls import find_wall
 from collection.extraction.results import Entry, Page
+
+SELECTOR_KEYS = ("title", "content", "published", "author", "remove")
 
 
 def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) -> Page:
-    if document.content_type.lower().startswith("text/plain"):
-        return Page(text=document.html().strip())
-    tree = parse(document.html())
-    if tree.body is None:
-        return Page(text="")
-    blocks, regions = outline(tree.body, hint_of)
-    dropped = {i for region in regions if region.hint for i in range(region.start, region.end)}
-    title = tree.css_first("h1") or tree.css_first("title")
-    return Page(
-        text=lay_out(
-            block
-            for i, block in enumerate(blocks)
-            if i not in dropped and block.tag != "h1" and block.linked * 2 < len(block.text)
-        ),
-        title=" ".join(title.text().split()) if title else "",
+    """The page's article. Its date and authors are looked for only if the entry lacks them."""
+    html = document.html()
+    if document.content_type.strip().lower().startswith("text/plain"):
+        text = "\n".join(html.replace("\0", "").splitlines()).strip("\n").rstrip()
+        return Page(text, echoes_entry=echoes(text, entry))
+
+    html, chosen = _editors_choice(html, selectors)
+    reading = Reading(html, document.url, entry)
+    text = chosen.text or reading.text
+    page = Page(
+        text=text,
+        title=chosen.title or reading.title,
+        published_at=chosen.published_at or (None if entry.published_at else reading.published_at),
+        authors=chosen.authors or (() if entry.authors else reading.authors),
+        matches=chosen.matches,
+        echoes_entry=echoes(text, entry),
     )
+    wall = find_wall(page, reading)
+    return replace(page, wall=wall, echoes_entry=False) if wall else page
+
+
+def _editors_choice(html: str, selectors: Mapping[str, str]) -> tuple[str, Page]:
+    given = {key: selectors[key] for key in SELECTOR_KEYS if selectors.get(key)}
+    if not given:
+        return html, Page(text="")
+    # Importing beautifulsoup4 costs as much as reading dozens of pages.
+    from collection.extraction.pages.selectors import select
+
+    check_nesting(html)
+    return select(html, given)

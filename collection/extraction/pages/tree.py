@@ -6,77 +6,11 @@ from collections import Counter
 from selectolax.lexbor import LexborHTMLParser
 
 from collection.extraction.documents import UnreadableError
+from collection.extraction.pages import tags
 
 MAX_DEPTH = 5_000  # the parser's time grows with the square of the depth
 
-BLOCK_TAGS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hgroup",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "tr",
-        "ul",
-    ]
-)
-_NEVER_NESTED = frozenset(
-    [
-        "a",
-        "area",
-        "base",
-        "body",
-        "br",
-        "col",
-        "embed",
-        "head",
-        "hr",
-        "html",
-        "img",
-        "input",
-        "link",
-        "meta",
-        "option",
-        "param",
-        "source",
-        "track",
-        "wbr",
-    ]
-)
-_CLOSED_BY_NEXT = frozenset({"dd", "dt", "li", "p", "td", "th", "tr"})
-_CONTAINERS = BLOCK_TAGS | _CLOSED_BY_NEXT | {"svg"}
+_CONTAINERS = tags.BLOCKS | {"svg"}
 _TAG = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*)[^<>]*",
     re.DOTALL | re.IGNORECASE,
@@ -95,7 +29,7 @@ def check_nesting(html: str) -> None:
     elements = _OpenElements()
     for tag in _TAG.finditer(html):
         name = (tag[3] or "").lower()
-        if not name or name in _NEVER_NESTED:
+        if not name or name in tags.NEVER_NESTED:
             continue
         if tag[2]:
             elements.close(name)
@@ -114,8 +48,8 @@ class _OpenElements:
         self._containers: list[str] = [""]
 
     def open(self, name: str) -> None:
-        if name in _CLOSED_BY_NEXT:
-            while self._containers[-1] in _CLOSED_BY_NEXT:
+        if name in tags.CLOSED_BY_NEXT:
+            while self._containers[-1] in tags.CLOSED_BY_NEXT:
                 self._pop()
         if name in _CONTAINERS:
             self._containers.append(name)

@@ -1,0 +1,35 @@
+"""The lines around the headline, where pages say who wrote an article and when."""
+
+from collections.abc import Iterator
+
+from collection.extraction.pages.blocks import Region
+from collection.extraction.pages.scan import Scan
+
+LINES_BELOW = 10
+LINES_ABOVE = 3
+MAX_LINE_CHARS = 160
+
+
+def byline_lines(scan: Scan) -> Iterator[str]:
+    """The short blocks near the headline, likeliest first."""
+    for index in _neighbourhood(scan):
+        block = scan.blocks[index]
+        if len(block.text) <= MAX_LINE_CHARS:
+            yield block.text
+
+
+def byline_regions(scan: Scan) -> list[Region]:
+    """The small regions near the headline, likeliest first."""
+    rank = {index: place for place, index in enumerate(_neighbourhood(scan))}
+    near = (r for r in scan.regions if r.start in rank and r.end - r.start == 1)
+    return sorted(near, key=lambda region: rank[region.start])
+
+
+def _neighbourhood(scan: Scan) -> list[int]:
+    if (headline := scan.headline) is None:
+        return []
+    near = range(max(headline - LINES_ABOVE, 0), min(headline + LINES_BELOW + 1, len(scan.blocks)))
+    return sorted(
+        (index for index in near if index != headline),
+        key=lambda index: index - headline if index > headline else 2.5 * (headline - index),
+    )

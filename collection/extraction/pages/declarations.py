@@ -1,0 +1,81 @@
+"""What a page declares about itself, in its title, meta tags and JSON-LD."""
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+from html import unescape
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+_ARTICLE_TYPES = ("Article", "Posting", "Report", "Recipe", "Review", "Episode", "HowTo")
+
+
+class Declarations:
+    """Each part is read when it is first asked for."""
+
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self._tree = tree
+
+    def meta(self, *names: str) -> list[str]:
+        """The contents of the meta tags with these names, in the order of the names."""
+        return [content for name in names for content in self._meta.get(name, ())]
+
+    def linked_data(self, key: str) -> list[Any]:
+        """What JSON-LD gives under this key: for the article first, then for its page."""
+        return [thing[key] for thing in self._subjects if thing.get(key)]
+
+    def resolve(self, thing: dict[str, Any]) -> dict[str, Any]:
+        """The full description of something that JSON-LD mentions only by its id."""
+        return thing if "name" in thing else self._named.get(str(thing.get("@id")), thing)
+
+    @cached_property
+    def window_title(self) -> str:
+        title = self._tree.css_first("title:not(svg title)")
+        return " ".join(title.text().split()) if title else ""
+
+    @cached_property
+    def _meta(self) -> dict[str, list[str]]:
+        contents: dict[str, list[str]] = {}
+        for node in self._tree.tags("meta"):
+            tag = node.attributes
+            name = tag.get("property") or tag.get("name") or tag.get("itemprop")
+            if name and (content := plain(tag.get("content"))):
+                contents.setdefault(name.lower(), []).append(content)
+        return contents
+
+    @cached_property
+    def _things(self) -> list[dict[str, Any]]:
+        things: list[dict[str, Any]] = []
+        for script in self._tree.tags("script"):
+            if script.attrs.get("type") == "application/ld+json":
+                try:
+                    things += _flatten(json.loads(script.text(), strict=False))
+                except (ValueError, RecursionError):
+                    continue  # broken JSON-LD is common, and the page has other witnesses
+        return things
+
+    @cached_property
+    def _named(self) -> dict[str, dict[str, Any]]:
+        return {str(t["@id"]): t for t in self._things if "@id" in t and "name" in t}
+
+    @cached_property
+    def _subjects(self) -> list[dict[str, Any]]:
+        typed = [(str(thing.get("@type")), thing) for thing in self._things]
+        articles = [thing for kind, thing in typed if any(t in kind for t in _ARTICLE_TYPES)]
+        return articles + [thing for kind, thing in typed if "Page" in kind]
+
+
+def plain(value: object) -> str:
+    """A declared string on one line. Many sites escape these twice."""
+    return " ".join(unescape(value).split()) if isinstance(value, str) else ""
+
+
+def _flatten(data: object) -> Iterator[dict[str, Any]]:
+    if isinstance(data, list):
+        for item in data:
+            yield from _flatten(item)
+    elif isinstance(data, dict):
+        yield data
+        yield from _flatten(data.get("@graph"))
+        yield from _flatten(data.get("mainEntity"))

@@ -1,0 +1,67 @@
+"""The automatic reading of one page. Each part is worked out only if it is asked for."""
+
+from datetime import datetime
+from functools import cached_property
+
+from collection.extraction.pages.authors import find_authors
+from collection.extraction.pages.blocks import Outline, Skips, outline
+from collection.extraction.pages.body import find_body
+from collection.extraction.pages.declarations import Declarations
+from collection.extraction.pages.fragments import html_to_text
+from collection.extraction.pages.hints import SKIPS
+from collection.extraction.pages.layout import lay_out
+from collection.extraction.pages.published import find_published
+from collection.extraction.pages.scan import Scan, scan
+from collection.extraction.pages.title import MAX_TITLE_CHARS, declared_titles, find_title
+from collection.extraction.pages.tree import parse
+from collection.extraction.results import Entry
+
+SCANT_CHARS = 300  # with less text than this, the article may be somewhere else
+MIN_RESCUED_CHARS = 2 * SCANT_CHARS
+
+
+class Reading:
+    def __init__(self, html: str, url: str, entry: Entry) -> None:
+        self.url = url
+        self.entry = entry
+        self.tree = parse(html)
+        self.declared = Declarations(self.tree)
+        self._scan = self._scanned(SKIPS)
+
+    @cached_property
+    def text(self) -> str:
+        text = lay_out(find_body(self._scan))
+        if len(text) < SCANT_CHARS:
+            rescued = max(self._text_without_scripts(), self._declared_text(), key=len)
+            if len(rescued) >= MIN_RESCUED_CHARS:
+                return rescued
+        return text
+
+    @cached_property
+    def title(self) -> str:
+        return find_title(self._scan, self.declared, self.url)
+
+    @cached_property
+    def published_at(self) -> datetime | None:
+        return find_published(self.tree, self.declared, self._scan, self.url)
+
+    @cached_property
+    def authors(self) -> tuple[str, ...]:
+        return find_authors(self.tree, self.declared, self._scan)
+
+    def _scanned(self, skips: Skips) -> Scan:
+        body = self.tree.body  # a frameset has none
+        return scan(
+            outline(body, skips) if body else Outline([], []),
+            titles=[*declared_titles(self.declared), self.entry.title[:MAX_TITLE_CHARS]],
+            descriptions=self.declared.meta("og:description", "description")[:2],
+        )
+
+    def _text_without_scripts(self) -> str:
+        """Sites that draw the article with JavaScript may keep a copy in <noscript>."""
+        self.tree.unwrap_tags(["noscript"])
+        return lay_out(find_body(self._scanned({})))
+
+    def _declared_text(self) -> str:
+        bodies = self.declared.linked_data("articleBody")
+        return html_to_text(bodies[0]) if bodies and isinstance(bodies[0], str) else ""

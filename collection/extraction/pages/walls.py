@@ -1,0 +1,115 @@
+"""Tells when a page is not the article, but something that stands in its place."""
+
+import re
+from urllib.parse import urlsplit
+
+from selectolax.lexbor import LexborHTMLParser
+
+from collection.extraction.pages.reading import Reading
+from collection.extraction.pages.title import title_parts
+from collection.extraction.pages.wall_signs import WALLS, Wall
+from collection.extraction.pages.words import folded
+from collection.extraction.results import Page
+
+HOME_PAGE = "the site's home page"
+MAX_WALL_CHARS = max(wall.max_chars for wall in WALLS)
+MAX_OPENING_CHARS = 200  # a wall says its piece at once
+MAX_TITLE_WORDS = 9
+
+_SENTENCE_START = r"(?:^|\n|[.!?…] |[。！])"
+_HOME_PATH = re.compile(r"/*(?:[a-z]{2}(?:-[a-z]{2})?/?)?(?:home/?|index\.\w+)?", re.IGNORECASE)
+
+
+def find_wall(page: Page, reading: Reading) -> str:
+    """What stands in the article's place, or "" if nothing does."""
+    return _by_redirect(page, reading) or _by_title(page, reading) or _by_text(page, reading)
+
+
+def _by_redirect(page: Page, reading: Reading) -> str:
+    if (
+        not reading.entry.url
+        or reading.url == reading.entry.url
+        or _bears_entry_title(page, reading)
+    ):
+        return ""
+    asked, reached = urlsplit(reading.entry.url), urlsplit(reading.url)
+    if asked.path.rstrip("/") == reached.path.rstrip("/") and asked.query == reached.query:
+        return ""
+    if not page.echoes_entry:
+        gained = _address_parts(reading.url) - _address_parts(reading.entry.url)
+        for wall in WALLS:
+            if (
+                any(re.fullmatch(wall.address, part) for part in gained)
+                and not reading.published_at
+            ):
+                return wall.name
+    # A home page may well echo the entry, in a teaser. A short link may rightly lead to one.
+    same_site = asked.netloc.removeprefix("www.") == reached.netloc.removeprefix("www.")
+    return (
+        HOME_PAGE if same_site and _is_home(reading.url) and not _is_home(reading.entry.url) else ""
+    )
+
+
+def _address_parts(url: str) -> set[str]:
+    parts = urlsplit(url.lower())
+    subdomains = (parts.hostname or "").split(".")[:-2]
+    return {*subdomains, *(segment.partition(".")[0] for segment in parts.path.split("/"))}
+
+
+def _is_home(url: str) -> bool:
+    parts = urlsplit(url)
+    names_a_post = re.search(r"(?:^|&)(?:p|\w*id|\w*page|article|post|story)=", parts.query)
+    return bool(_HOME_PATH.fullmatch(parts.path)) and not names_a_post
+
+
+def _bears_entry_title(page: Page, reading: Reading) -> bool:
+    return bool(reading.entry.title) and folded(page.title) == folded(reading.entry.title)
+
+
+def _by_title(page: Page, reading: Reading) -> str:
+    if page.echoes_entry or _bears_entry_title(page, reading):
+        return ""
+    parts = {
+        _plain(part).strip(" .!?…")
+        for title in (page.title, reading.declared.window_title)
+        for part in title_parts(title)
+        if len(part.split()) <= MAX_TITLE_WORDS
+    }
+    for wall in WALLS:
+        if any(re.fullmatch(wall.title, part) for part in parts):
+            is_article = len(page.text) > MAX_WALL_CHARS or reading.published_at
+            return "" if is_article else wall.name
+    return ""
+
+
+def _by_text(page: Page, reading: Reading) -> str:
+    if len(page.text) > MAX_WALL_CHARS:
+        return ""
+    text = _plain(page.text or _text_of_bare_page(reading.tree))
+    for wall in WALLS:
+        if len(page.text) <= wall.max_chars and _speaks_as(wall, text, page, reading):
+            return wall.name
+    return ""
+
+
+def _speaks_as(wall: Wall, text: str, page: Page, reading: Reading) -> bool:
+    sign = re.search(f"{_SENTENCE_START}(?:{wall.sentence})", text)
+    if not sign:
+        return False
+    if wall.follows_teaser or not page.text:
+        return True
+    if page.echoes_entry or sign.start() > MAX_OPENING_CHARS:
+        return False
+    # Under an article's own headline or date, one such sentence may be part of the article.
+    is_all_there_is = sign.start() == 0 and len(text) <= 2 * MAX_OPENING_CHARS
+    return is_all_there_is or not (_bears_entry_title(page, reading) or reading.published_at)
+
+
+def _text_of_bare_page(tree: LexborHTMLParser) -> str:
+    """With no article on a page, what it says anywhere counts, even in <noscript>."""
+    nodes = tree.css("noscript, h1, h2, p")[:50]
+    return "\n".join(" ".join(node.text().split()) for node in nodes)[:MAX_WALL_CHARS]
+
+
+def _plain(text: str) -> str:
+    return text.lower().replace("’", "'")
