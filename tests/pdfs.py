@@ -60,7 +60,8 @@ def make_pdf(
     parents = [None]
     for bookmark in bookmarks:
         depth = len(bookmark) - len(bookmark.lstrip())
-        parents[depth + 1 :] = [writer.add_outline_item(bookmark.strip(), 0, parents[depth])]
+        item = writer.add_outline_item(title=bookmark.strip(), page_number=0, parent=parents[depth])
+        parents[depth + 1 :] = [item]
     if title:
         writer.add_metadata({"/Title": title})
     if password is not None:

@@ -22,6 +22,8 @@ MAX_LENGTH = 180
 MAX_PLAIN_LENGTH = 70  # of a heading set just like the body
 WRAP_SPACING = 1.45  # times the heading's size
 FULL_LINE = 0.75  # of the body's line length
+SUPERSCRIPT = 0.85  # times the size of its line, at most
+SAME_SPACING = 1.15  # times the body's line spacing, at most
 SMALLEST = 0.74  # times the body's size
 
 _RUNNING_TEXT = re.compile(r"^\s*(?:[.:]|[—–]|-\s)|[a-z]{2}")
@@ -82,7 +84,7 @@ def find_candidates(lines: Sequence[Line], body: BodyType, spelling: Spelling) -
 
 def _opens_with_footnote_mark(line: Line) -> bool:
     first = line.spans[0]
-    return first.text.strip().isdigit() and first.face.size < 0.85 * line.face.size
+    return first.text.strip().isdigit() and first.face.size < SUPERSCRIPT * line.face.size
 
 
 def _without_contents(headings: list[Heading]) -> list[Heading]:
@@ -124,7 +126,7 @@ def _displayed(lines: Sequence[Line], start: int, body: BodyType, spelling: Spel
 def _wraps(lines: Sequence[Line], start: int, index: int, body: BodyType) -> bool:
     """Whether the line at `index` carries on the heading that opens at `start`."""
     first, line = lines[start], lines[index]
-    spacing = max(WRAP_SPACING * first.face.size, 1.1 * body.spacing)
+    spacing = max(WRAP_SPACING * first.face.size, SAME_SPACING * body.spacing)
     if line.drop_from(lines[index - 1]) > spacing or names.REFERENCES.fullmatch(first.text):
         return False
     number, _ = names.split_number(line.text)
@@ -147,7 +149,7 @@ def _run_in(
     texts: list[str] = []
     for index in range(start, min(len(lines), start + 2)):
         line = lines[index]
-        if index > start and line.drop_from(lines[start]) > 1.2 * body.spacing:
+        if index > start and line.drop_from(lines[start]) > SAME_SPACING * body.spacing:
             return None
         cut = _where_body_resumes(line, body, opening=index == start)
         lead += line.spans[:cut]

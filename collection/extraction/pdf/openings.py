@@ -112,12 +112,12 @@ def _numbered_on(
         return []
     more = []
     for heading in candidates:
-        if heading.start > last.start and heading.number.kind == last.number.kind:
-            if style.matches(heading):
-                if heading.number.value not in (count + 1, count + 2):
-                    break
-                count = heading.number.value or count
-                more.append(heading)
+        is_later = heading.start > last.start and heading.number.kind == last.number.kind
+        if is_later and style.matches(heading):
+            if heading.number.value not in (count + 1, count + 2):
+                break
+            count = heading.number.value or count
+            more.append(heading)
     return more
 
 

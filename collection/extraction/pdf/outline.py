@@ -44,14 +44,16 @@ def _main_headings(
     numbered = numbered_headings(candidates, body, end)
     bookmarked = bookmarked_headings(bookmarks, candidates, body)
     unnumbered = bookmarked or unnumbered_headings(candidates, body)
-    if not numbered or _is_list_within(numbered, unnumbered, body):
+    if not numbered or _is_list_within(numbered, unnumbered, body, bool(bookmarked)):
         return unnumbered
     faces = {heading.face for heading in numbered}
     headings = {h.start: h for h in [*bookmarked, *numbered] if h.face in faces}
     return [headings[start] for start in sorted(headings)]
 
 
-def _is_list_within(numbered: list[Heading], sections: list[Heading], body: BodyType) -> bool:
+def _is_list_within(
+    numbered: list[Heading], sections: list[Heading], body: BodyType, bookmarked: bool
+) -> bool:
     """Whether the numbers count steps or subsections, under headings that have none."""
     first = numbered[0]
     shared = {heading.start for heading in numbered} & {heading.start for heading in sections}
@@ -61,4 +63,4 @@ def _is_list_within(numbered: list[Heading], sections: list[Heading], body: Body
         return sections[-1].start > first.start or usual_names(sections) > 0
     is_as_large = not sections[0].run_in and sections[0].face.size >= first.face.size
     has_introduction = any(heading.is_introduction for heading in sections)
-    return (is_as_large or has_introduction) and usual_names(sections) >= 2
+    return (is_as_large or has_introduction) and (bookmarked or usual_names(sections) >= 2)

@@ -12,6 +12,7 @@ from collection.extraction.pdf.characters import clean
 from collection.extraction.pdf.lines import Face, Line, Span, main_face
 
 WIDEST_KERN = 60  # thousandths of an em; a wider move may be a space between words
+SURE_SPACE = 240
 WRAPPED_PAGES_SHARE = 0.8  # with this much text in embedded drawings, they are the pages
 
 Matrix = Sequence[float]
@@ -123,7 +124,7 @@ def _whole_words(pieces: list[Any]) -> list[Any]:
         elif piece > -WIDEST_KERN:
             kerning += piece
         else:
-            last_gap = len(joined) if piece < -4 * WIDEST_KERN else last_gap
+            last_gap = len(joined) if piece < -SURE_SPACE else last_gap
             joined.append(piece)
     if kerning > -WIDEST_KERN:
         return [*joined, FloatObject(kerning)]

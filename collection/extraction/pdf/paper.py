@@ -45,7 +45,9 @@ def _sections(
     lines: Sequence[Line], outline: list[Opening], body: BodyType, spelling: Spelling
 ) -> dict[str, str]:
     if not outline or outline[0].start > 0:
-        outline = [Opening(FRONT_MATTER if outline else WHOLE_TEXT, 0, 0), *outline]
+        name = FRONT_MATTER if outline else WHOLE_TEXT
+        is_headed = bool(outline) and lines[0].text.title() == name
+        outline = [Opening(name, 0, 1 if is_headed else 0), *outline]
     ends = [opening.start for opening in outline[1:]] + [len(lines)]
     sections: dict[str, str] = {}
     uses: Counter[str] = Counter()

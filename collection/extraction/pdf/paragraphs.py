@@ -8,6 +8,7 @@ from collection.extraction.pdf.lines import SENTENCE_END, BodyType, Line
 
 SHORT_LINE = 0.7  # of a full line
 INDENT = 4  # points
+NARROWEST_COLUMN = 100  # points
 SIZE_CHANGE = 0.08
 
 _LIST_ITEM = re.compile(r"[•◦▪‣●]|\[\d{1,3}\] [A-Z]|\(?\d{1,3}[.)] [A-Z]")
@@ -69,4 +70,4 @@ def _rejoined(found: list[Paragraph], body: BodyType) -> list[Paragraph]:
 
 
 def _in_later_column(line: Line, earlier: Line) -> bool:
-    return line.page > earlier.page or line.x > earlier.x + 25 * INDENT
+    return line.page > earlier.page or line.x > earlier.x + NARROWEST_COLUMN

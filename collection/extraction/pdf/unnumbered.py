@@ -9,6 +9,7 @@ from collection.extraction.pdf.candidates import Heading
 from collection.extraction.pdf.lines import BodyType, Face
 
 SEVERAL = 3
+MAX_RUN_IN_WORDS = 10  # more is a sentence in italics
 CAPTION_SIZE = 0.94  # times the body's size, at most
 MIN_LETTER_SHARE = 0.6  # below it, a line is a formula or a row of figures
 MIN_MEDIAN_LINES = 2  # a title block's lines follow each other more closely than sections do
@@ -37,7 +38,8 @@ def _may_open_section(heading: Heading, body: BodyType) -> bool:
         return is_name and _is_usual(heading)
     if heading.run_in:
         opens_paragraph = heading.set_apart or heading.ends_in_dash
-        return opens_paragraph and heading.face.size > CAPTION_SIZE * body.face.size
+        is_short = heading.ends_in_dash or len(heading.text.split()) <= MAX_RUN_IN_WORDS
+        return opens_paragraph and is_short and heading.face.size > CAPTION_SIZE * body.face.size
     is_wordy = sum(map(str.isalpha, heading.text)) > MIN_LETTER_SHARE * len(heading.text)
     return is_wordy and heading.text[-1] not in ",;" and (heading.set_apart or _is_usual(heading))
 
