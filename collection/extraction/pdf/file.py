@@ -44,7 +44,8 @@ def open_pdf(body: bytes) -> PdfFile:
     except FileNotDecryptedError as error:
         raise UnreadableError("The PDF is encrypted and needs a password.") from error
     except DependencyError as error:
-        raise UnreadableError(f"The PDF needs software that is not installed: {error}.") from error
+        cause = f"The PDF is encrypted or compressed in a way that needs more software: {error}."
+        raise UnreadableError(cause) from error
     except LimitReachedError as error:
         raise UnreadableError("The PDF is too large or too deeply nested to read.") from error
     except Exception as error:  # on a damaged file pypdf raises built-in errors of every kind

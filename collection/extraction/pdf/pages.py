@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from pypdf import PageObject
-from pypdf.generic import ByteStringObject, DictionaryObject, FloatObject, StreamObject
+from pypdf.generic import ByteStringObject, DictionaryObject, FloatObject
 
 from collection.extraction.pdf.characters import clean
 from collection.extraction.pdf.lines import Face, Line, Span, main_face
@@ -95,16 +96,13 @@ def _font_name(font: DictionaryObject | None) -> str:
 
 def _drop_wordless_drawings(page: PageObject) -> None:
     """Once it has a listener, pypdf parses every stroke of a plot, which can take seconds."""
-    resources = page.get("/Resources", DictionaryObject()).get_object()
-    drawings = resources["/XObject"] if resources and "/XObject" in resources else None
-    if not isinstance(drawings, DictionaryObject):
-        return
-    for name in list(drawings):
-        drawing = drawings[name]
-        if isinstance(drawing, StreamObject) and drawing.get("/Subtype") == "/Form":
-            strokes = drawing.get_data()
-            if b"BT" not in strokes and b"Do" not in strokes:
-                del drawings[name]
+    with suppress(Exception):  # a damaged figure is pypdf's to skip, and must not cost the text
+        drawings = cast(Any, page["/Resources"])["/XObject"]
+        for name in list(drawings):
+            if drawings[name]["/Subtype"] == "/Form":
+                strokes = drawings[name].get_data()
+                if b"BT" not in strokes and b"Do" not in strokes:
+                    del drawings[name]
 
 
 def _whole_words(pieces: list[Any]) -> list[Any]:

@@ -8,7 +8,7 @@ from tests.collection.extraction.pdf.reading import PROSE, read, with_prose
 from tests.pdfs import heading, make_pdf
 
 
-def redrawn(body, more, *, figure=""):
+def redrawn(body, more, *, figure="", encoding=""):
     """The PDF with `more` drawn on its first page, where `/Figure Do` draws the figure."""
     writer = PdfWriter(BytesIO(body))
     page = writer.pages[0]
@@ -16,6 +16,8 @@ def redrawn(body, more, *, figure=""):
     form.set_data(figure.encode())
     form[NameObject("/Subtype")] = NameObject("/Form")
     form[NameObject("/Resources")] = DictionaryObject(page["/Resources"])
+    if encoding:
+        form[NameObject("/Filter")] = NameObject(encoding)
     drawings = DictionaryObject({NameObject("/Figure"): writer._add_object(form)})
     page["/Resources"][NameObject("/XObject")] = drawings
     content = ContentStream(None, writer)
@@ -55,3 +57,9 @@ def test_a_page_that_is_one_embedded_drawing_has_headings():
 def test_a_drawing_without_words_changes_nothing():
     paper = make_pdf(PROSE)
     assert read(redrawn(paper, "/Figure Do", figure="0 0 m 9 9 l S")) == read(paper)
+
+
+def test_a_damaged_figure_costs_no_text():
+    paper = make_pdf(PROSE)
+    body = redrawn(paper, "/Figure Do", figure="0 0 m", encoding="/Unheard")
+    assert read(body) == read(paper)
