@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.conf import settings
 
 
 class ProcessingConfig(AppConfig):
@@ -7,4 +8,8 @@ class ProcessingConfig(AppConfig):
 
     def ready(self) -> None:
         from processing import handlers  # noqa: F401  Connects the receivers.
+        from processing.analysis import queue  # noqa: F401
+        from processing.own_receivers import load_receivers
         from processing.search import upkeep  # noqa: F401
+
+        load_receivers(settings.GLEANERY_RECEIVERS)

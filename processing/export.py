@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from itertools import islice
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
 
+from processing.batches import batches
 from processing.models import Analysis, Article, ArxivMetadata
 from processing.spreadsheets import csv_line
 from processing.text import storable
@@ -39,10 +39,9 @@ def export_lines(articles: QuerySet[Article], format: str) -> Iterator[str]:
 
 def records(ids: Sequence[UUID], *, with_text: bool = True) -> Iterator[Record]:
     """The articles that still exist, in the order given, with one query."""
-    articles = Article.objects.select_related("origin", "topic", "arxiv", "analysis__user")
-    if not with_text:
-        articles = articles.defer("content", "arxiv__sections")
-    found = articles.in_bulk(ids)
+    articles = Article.objects.select_related("origin", "topic", "arxiv", "analysis")
+    text = () if with_text else ("content", "arxiv__sections")
+    found = articles.defer("analysis__history", *text).in_bulk(ids)
     return (_article_record(found[pk], with_text) for pk in ids if pk in found)
 
 
@@ -52,8 +51,10 @@ def analysis_record(analysis: Analysis) -> Record:
         "summary": analysis.summary,
         "key_points": analysis.key_points,
         "tags": analysis.tags,
-        "author": analysis.user.get_username() if analysis.user else analysis.model_name or None,
+        "author": analysis.author or None,
         "model": analysis.model_name or None,
+        "to_check": analysis.to_check,
+        "decision": str(analysis.decision),
         "saved_at": _iso(analysis.saved_at),
     }
 
@@ -90,7 +91,7 @@ def _paper_record(paper: ArxivMetadata, with_text: bool) -> Record:
 def _stream(articles: QuerySet[Article]) -> Iterator[Record]:
     # Only ids go through the cursor, as PostgreSQL first makes a copy of its whole result.
     ids = articles.values_list("pk", flat=True).iterator()
-    while batch := list(islice(ids, ARTICLES_AT_ONCE)):
+    for batch in batches(ids, ARTICLES_AT_ONCE):
         yield from records(batch)
 
 

@@ -1,0 +1,49 @@
+"""What the model must answer, and how much of its answer is believed."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from processing.analysis.client import Completion, RequestError
+from processing.analysis.quotations import QuotationCheck
+from processing.analysis.tags import Vocabulary
+from processing.findings import LONGEST_KEY_POINT, LONGEST_SUMMARY, MOST_ITEMS, Findings
+from processing.text import one_line, storable
+
+ITEMS_ASKED_FOR = 5
+
+Line = Annotated[str, AfterValidator(one_line)]
+Lines = Annotated[list[Line], Field(json_schema_extra={"maxItems": ITEMS_ASKED_FOR})]
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+
+    summary: Annotated[str, AfterValidator(storable)]
+    key_points: Lines
+    tags: Lines
+    verdict: Literal["relevant", "not_relevant"]  # last, so that it follows from the rest
+
+
+def read_answer(completion: Completion) -> Answer:
+    choice = completion.choices[0]
+    text = choice.message.content or ""
+    try:
+        # A server that ignores the response format may wrap the object in a code fence.
+        return Answer.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+    except ValidationError:
+        cause = "The model's answer is not the JSON that was asked for."
+        if choice.finish_reason == "length":
+            cause = "The model's answer was cut off. Raise GLEANERY_LLM_ANSWER_TOKENS."
+        raise RequestError(cause, server_at_fault=False, may_be_billed=True) from None
+
+
+def vet(answer: Answer, quotations: QuotationCheck, vocabulary: Vocabulary) -> Findings:
+    """An answer that was paid for is trimmed to the limits, not refused."""
+    points = [point for point in answer.key_points if point and quotations.passes(point)]
+    return Findings(
+        verdict=answer.verdict,
+        summary=quotations.sentences_that_pass(answer.summary)[:LONGEST_SUMMARY],
+        key_points=[point[:LONGEST_KEY_POINT] for point in points[:MOST_ITEMS]],
+        tags=vocabulary.respell(answer.tags)[:MOST_ITEMS],
+    )

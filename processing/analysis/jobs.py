@@ -1,0 +1,109 @@
+"""Sees that a story is paid for once, by one process, and within the daily cap."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from processing.models import Analyser, AnalysisJob, Article, FailedTask, Failure, Stage
+
+MAX_ATTEMPTS = 5
+
+
+class DailyCapError(Exception):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """The right to send an article, and the tokens that were set aside for it."""
+
+    article: Article
+    attempt: int
+    day: date
+    tokens: int
+
+
+def unanswered() -> QuerySet[Article]:
+    """Articles that await analysis, have attempts left, and whose story no model has had."""
+    taken = _story_jobs().filter(Q(answered=True) | Q(leased_until__gt=timezone.now()))
+    return Article.objects.filter(~Exists(taken), awaiting=True).exclude(
+        job__attempts__gte=MAX_ATTEMPTS
+    )
+
+
+def due() -> QuerySet[Article]:
+    return unanswered().filter(job__due_at__lte=timezone.now()).order_by("job__due_at")
+
+
+def given_up() -> QuerySet[AnalysisJob]:
+    return AnalysisJob.objects.filter(
+        attempts__gte=MAX_ATTEMPTS, answered=False, article__awaiting=True
+    )
+
+
+@transaction.atomic
+def claim(article: Article, tokens: int, lease: timedelta) -> Claim | None:
+    """None if someone else was quicker. Attempt and tokens count now, in case of a crash."""
+    analyser = Analyser.load(lock=True)  # claims take turns
+    if not unanswered().filter(pk=article.pk).exists():
+        return None
+    today = timezone.localdate()
+    spent = analyser.tokens_spent if analyser.day == today else 0
+    if spent + tokens > settings.GLEANERY_LLM_DAILY_TOKENS:
+        raise DailyCapError(
+            f"The daily cap of {settings.GLEANERY_LLM_DAILY_TOKENS:,} tokens is reached: "
+            f"{spent:,} are spent, and the next article may take {tokens:,}. "
+            "GLEANERY_LLM_DAILY_TOKENS sets it."
+        )
+    Analyser.objects.update(day=today, tokens_spent=spent + tokens)
+    job, _ = AnalysisJob.objects.get_or_create(article=article)
+    expiry = timezone.now() + lease
+    _update(article, attempts=job.attempts + 1, leased_until=expiry, due_at=expiry)
+    return Claim(article, job.attempts + 1, today, tokens)
+
+
+def charge(claim: Claim, tokens: int) -> None:
+    """Replaces the tokens that were set aside with those that were used."""
+    Analyser.objects.filter(day=claim.day).update(
+        tokens_spent=F("tokens_spent") + tokens - claim.tokens
+    )
+
+
+def succeed(claim: Claim) -> None:
+    _update(claim.article, answered=True, leased_until=None, due_at=None)
+    FailedTask.objects.filter(stage=Stage.ANALYSE, url_hash=claim.article.url_hash).resolve()
+
+
+@transaction.atomic
+def fail(article: Article, cause: str, *, last_attempt: bool) -> None:
+    failure = Failure(Stage.ANALYSE, article.origin_id, article.url, cause, article.url_hash)
+    task = FailedTask.objects.record(failure, max_attempts=1 if last_attempt else None)
+    _update(article, leased_until=None, due_at=task.next_try_at)
+
+
+def release(claim: Claim) -> None:
+    _update(claim.article, leased_until=None, due_at=timezone.now())
+
+
+def tidy() -> None:
+    """Clears the queue, and the failure log, of what no longer needs a model."""
+    overdue = AnalysisJob.objects.filter(due_at__lte=timezone.now())
+    answered = _story_jobs("article__story").filter(answered=True)
+    overdue.filter(Q(article__awaiting=False) | Exists(answered)).delete()
+    for job in overdue.filter(attempts__gte=MAX_ATTEMPTS).select_related("article"):
+        fail(job.article, "The last attempt was interrupted.", last_attempt=True)
+    waiting = Article.objects.filter(url_hash=OuterRef("url_hash"), awaiting=True)
+    FailedTask.objects.filter(~Exists(waiting), stage=Stage.ANALYSE).resolve()
+
+
+def _story_jobs(story: str = "story") -> QuerySet[AnalysisJob]:
+    return AnalysisJob.objects.filter(article__story=OuterRef(story))
+
+
+def _update(article: Article, **fields: Any) -> None:
+    AnalysisJob.objects.filter(article=article).update(**fields)

@@ -1,0 +1,36 @@
+"""Keeps a model to the tags that the desk already uses."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Self
+
+from processing.findings import LONGEST_TAG
+from processing.models import Analysis
+
+RECENT_ANALYSES = 2000
+TAGS_OFFERED = 40
+
+
+class Vocabulary:
+    def __init__(self, used_tags: Iterable[str]) -> None:
+        self._spellings: dict[str, str] = {}
+        for tag, _ in Counter(used_tags).most_common():
+            self._spellings.setdefault(_key(tag), tag)
+
+    @classmethod
+    def in_use(cls) -> Self:
+        tagged = Analysis.objects.exclude(tags=[]).order_by("-pk").values_list("tags", flat=True)
+        return cls(tag for tags in tagged[:RECENT_ANALYSES] for tag in tags)
+
+    def most_used(self) -> list[str]:
+        return list(self._spellings.values())[:TAGS_OFFERED]
+
+    def respell(self, tags: Iterable[str]) -> list[str]:
+        """Each tag once, as the desk spells it: "Machine-Learning" becomes "machine learning"."""
+        usable = {_key(tag): tag for tag in tags if _key(tag) and len(tag) <= LONGEST_TAG}
+        return [self._spellings.get(key, tag) for key, tag in usable.items()]
+
+
+def _key(tag: str) -> str:
+    return re.sub(r"[\s_-]", "", tag.casefold())
