@@ -1,6 +1,7 @@
 """Django settings. docs/settings.md describes every variable read here."""
 
 from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -88,6 +89,9 @@ TEMPLATES = [
 ]
 
 STATIC_URL = "static/"
+# The API page's files. As an installed app, ninja would load pydantic in every command.
+_NINJA = Path(str(getattr(find_spec("ninja"), "origin", ""))).parent
+STATICFILES_DIRS = [_NINJA / "static"]
 WHITENOISE_USE_FINDERS = True  # so there is no collectstatic step
 
 LOGGING = {

@@ -1,0 +1,83 @@
+"""The API's three operations."""
+
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router, Status
+from ninja.errors import AuthorizationError
+
+from processing import reviews
+from processing.api import schemas
+from processing.api.auth import user_of
+from processing.api.paging import Page, by_date, by_rank
+from processing.export import Record, analysis_record, records
+from processing.filters import ArticleFilter
+from processing.findings import Findings
+from processing.models import Article
+from processing.text import one_line
+
+router = Router(tags=["Articles"])
+
+
+@router.get("/articles", response=schemas.ArticlePage, summary="List or search articles")
+def list_articles(request: HttpRequest, query: Query[schemas.ArticleQuery]) -> Record:
+    """The text is left out. Follow `next` until it is null."""
+    if unknown := request.GET.keys() - schemas.ArticleQuery.model_fields.keys():
+        # A mistyped filter must not pass for a list of matches.
+        raise ValidationError(f"There is no parameter named “{one_line(min(unknown))}”.")
+    page = _page(query)
+    return {
+        "results": list(records(page.ids, with_text=False)),
+        "next": page.next_cursor and _address_with(request, page.next_cursor),
+    }
+
+
+@router.get(
+    "/articles/{id}",
+    response={200: schemas.Article, 404: schemas.Problem},
+    summary="Read an article",
+)
+def read_article(request: HttpRequest, id: UUID) -> Record:
+    if not (record := next(records([id]), None)):
+        raise Http404
+    return record
+
+
+@router.post(
+    "/articles/{id}/analysis",
+    response={201: schemas.Analysis, 404: schemas.Problem, 409: schemas.Clash},
+    summary="Save an article's analysis",
+)
+def save_analysis(request: HttpRequest, id: UUID, body: schemas.NewAnalysis) -> Status[Any]:
+    """It covers all copies of the story. To replace a person's analysis, name it in `replaces`."""
+    user, article = user_of(request), get_object_or_404(Article.objects.defer("content"), pk=id)
+    if not reviews.may_decide(user, article):
+        raise AuthorizationError(message="This token's user may not write this analysis.")
+    findings = Findings(**body.model_dump(exclude={"replaces"}))
+    try:
+        analysis = reviews.decide(article, user, findings, seen=body.replaces)
+    except Article.DoesNotExist:
+        raise Http404 from None
+    except reviews.Conflict as conflict:
+        current = conflict.current and analysis_record(conflict.current)
+        return Status(409, {"detail": str(conflict), "current": current})
+    return Status(201, analysis_record(analysis))
+
+
+def _page(query: schemas.ArticleQuery) -> Page:
+    wanted = ArticleFilter(**query.model_dump(exclude={"order", "limit", "cursor"}))
+    if query.order == "best":
+        articles = replace(wanted, search=None).apply(Article.objects.all())
+        return by_rank(articles, query.search, query.cursor, query.limit)
+    articles = wanted.apply(Article.objects.all())
+    return by_date(articles, query.cursor, query.limit, newest_first=query.order == "newest")
+
+
+def _address_with(request: HttpRequest, cursor: str) -> str:
+    parameters = request.GET.copy()
+    parameters["cursor"] = cursor
+    return request.build_absolute_uri(f"?{parameters.urlencode()}")
