@@ -26,6 +26,10 @@ class Findings:
     def of(cls, analysis: Analysis) -> Self:
         return cls(analysis.verdict, analysis.summary, analysis.key_points, analysis.tags)
 
+    @property
+    def has_text(self) -> bool:
+        return bool(self.summary or self.key_points or self.tags)
+
     def cleaned(self) -> dict[str, Any]:
         """Tidy values for the model's fields. Raises ValidationError, by field, past a limit."""
         summary = storable(self.summary).strip()

@@ -112,13 +112,14 @@ def undo(decision: UUID, user: User) -> list[Analysis]:
 
 
 @transaction.atomic
-def withdraw(article: Article, *, seen: UUID) -> None:
-    """Sends the story back to the queue."""
+def withdraw(article: Article, *, seen: UUID) -> Analysis | None:
+    """Sends the story back to the queue, and returns the analysis that it had."""
     _, current = _lock_story_of(article, seen)
     if current:
         Analysis.objects.filter(
             article__story__in=_story_of(article), decision=current.decision
         ).delete()
+    return current
 
 
 @transaction.atomic

@@ -1,0 +1,112 @@
+"""A reviewer's day, in a real browser."""
+
+from playwright.sync_api import expect
+
+from processing import reviews
+from processing.admin import listing
+from processing.findings import Findings
+from processing.models import Analysis
+from tests.factories import ArticleFactory, UserFactory
+
+QUEUE = "/admin/processing/article/?status=awaiting"
+
+
+def verdicts():
+    return dict(Analysis.objects.values_list("article__title", "verdict"))
+
+
+def heading(page, name):
+    expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
+    page.wait_for_load_state()
+
+
+def test_a_reviewer_clears_the_queue_by_keyboard_then_searches_and_writes(log_in, monkeypatch):
+    monkeypatch.setattr(listing, "PAGE_SIZE", 4)
+    first = ArticleFactory(title="Tides", content="The harbour silts up at neap tides.")
+    ArticleFactory(title="Tides, again", story=first.story)
+    for title in ("Plants", "Trams", "Trains", "Ferries"):
+        ArticleFactory(title=title)
+    page = log_in("Reviewers")
+    page.goto(QUEUE)
+    status = page.locator("#last-step")
+    requests = []
+    page.on("request", lambda request: requests.append(request.method))
+
+    page.keyboard.type("rdd")  # faster than the server answers
+    expect(status).to_have_text("Dismissed “Trams”.")
+    assert requests == ["POST"] * 3
+    expect(page.get_by_role("link", name="Queue 2")).to_be_visible()
+
+    page.keyboard.press("u")
+    expect(status).to_have_text("Undone: Dismissed “Trams”.")
+    expect(page.get_by_role("link", name="Trams", exact=True)).to_be_focused()
+    assert "Trams" not in verdicts()
+
+    page.keyboard.type("jkrd")
+    heading(page, "Ferries")
+    page.keyboard.press("d")
+    heading(page, "That was the end of the list")
+    page.goto(QUEUE)
+    heading(page, "The queue is clear")
+    assert verdicts() == {
+        **dict.fromkeys(["Tides", "Tides, again", "Trams"], "relevant"),
+        **dict.fromkeys(["Plants", "Trains", "Ferries"], "not_relevant"),
+    }
+
+    page.get_by_role("link", name="All articles").click()
+    heading(page, "Ferries")
+    page.keyboard.type('/"neap tides" -ferries\n')
+    expect(page.locator(".excerpt mark")).to_have_text("neap tides")
+    page.wait_for_load_state()
+    page.keyboard.press("Enter")
+    heading(page, "Analysis")
+    page.keyboard.type("wDredging is due.")
+    page.get_by_label("Tags").fill("ports, silt")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".summary")).to_contain_text("Dredging is due.")
+    assert Analysis.objects.get(article=first).tags == ["ports", "silt"]
+
+
+def test_keys_on_the_article_page(log_in, site):
+    first = ArticleFactory(title="Tides", url=site.url("/tides"))
+    ArticleFactory(title="Trams")
+    reviews.record_model_analysis(
+        ArticleFactory(title="Ferries"), Findings("relevant"), model_name="m"
+    )
+    page = log_in("Reviewers")
+    page.goto(f"/admin/processing/article/{first.pk}/change/?status=awaiting")
+
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog", name="Keys")).to_be_visible()
+    page.keyboard.press("Escape")
+    with page.context.expect_page() as original:
+        page.keyboard.press("o")
+    expect(original.value).to_have_url(first.url)
+    for key, title in [("j", "Trams"), ("k", "Tides"), ("d", "Trams"), ("u", "Tides")]:
+        page.keyboard.press(key)
+        heading(page, title)
+    assert verdicts() == {"Ferries": "relevant"}
+
+    page.goto("/admin/processing/article/?status=to_check")
+    page.keyboard.press("c")
+    heading(page, "Nothing to check")
+
+
+def test_the_mouse_decides_in_place_meets_a_conflict_and_dismisses_in_bulk(log_in):
+    _, contested, *_ = (ArticleFactory(title=t) for t in ("Tides", "Trams", "Trains", "Ferries"))
+    page = log_in("Reviewers")
+    page.goto(QUEUE)
+    reviews.give_verdict(contested, UserFactory(username="colleague"), "relevant")
+
+    page.get_by_role("button", name="Relevant: Tides").click()
+    page.get_by_role("button", name="Dismiss: Trams").click()
+    expect(page.locator("#last-step")).to_contain_text("colleague has already marked")
+
+    page.get_by_label("Select all on this page").check()
+    page.get_by_label("Action:").select_option("dismiss")
+    page.get_by_role("button", name="Go").click()
+    heading(page, "The queue is clear")
+    assert verdicts() == {
+        **dict.fromkeys(["Tides", "Trams"], "relevant"),
+        **dict.fromkeys(["Trains", "Ferries"], "not_relevant"),
+    }

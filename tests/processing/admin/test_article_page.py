@@ -1,0 +1,177 @@
+import pytest
+from bs4 import BeautifulSoup
+from django.contrib import admin
+
+from processing import reviews
+from processing.findings import Findings
+from processing.models import Analysis, Article
+from tests.factories import ArticleFactory, ArxivMetadataFactory, UserFactory
+from tests.processing.admin.test_article_list import LIST, QUEUE, page
+
+MARKUP = '<img src="x">'
+
+
+def url_of(article, query="status=awaiting"):
+    return f"{LIST}{article.pk}/change/?{query}"
+
+
+def form_in(soup):
+    form = soup.select_one("#analysis-form")
+    areas = {area["name"]: area.text.removeprefix("\n") for area in form.select("textarea")}
+    return areas | {field["name"]: field.get("value", "") for field in form.select("input")}
+
+
+def test_a_paper_has_a_contents_list_in_reading_order(reviewer):
+    paper = ArxivMetadataFactory(sections={"2 Tides": "One.\n\nTwo.", "10 Silt": "Three."})
+    soup = page(reviewer, url_of(paper.article))
+    targets = [soup.select_one(link["href"]).text for link in soup.select(".contents a")]
+    assert targets == ["Abstract", "2 Tides", "10 Silt"]
+    assert [p.text for p in soup.select(".text p")][1:] == ["One.", "Two.", "Three."]
+
+
+def test_the_page_says_why_its_text_falls_short(reviewer):
+    metadata = {"text_note": "It answered 404.", "pdf_error": "It is encrypted.", "truncated": True}
+    notes = page(reviewer, url_of(ArticleFactory(metadata=metadata))).select(".note")
+    for note, words in zip(notes, ["404", "encrypted", "too long"], strict=True):
+        assert words in note.text
+
+
+def test_strangers_text_stays_text_and_only_web_addresses_are_links(reviewer):
+    article = ArticleFactory(
+        url="javascript:alert(1)",
+        title=MARKUP,
+        content=MARKUP,
+        authors=[MARKUP],
+        origin__name=MARKUP,
+        metadata={"keywords": ["img", MARKUP], "text_note": MARKUP},
+    )
+    ArticleFactory(story=article.story, title=MARKUP)
+    ArxivMetadataFactory(article=article, sections={MARKUP: MARKUP})
+    findings = Findings("relevant", MARKUP, [MARKUP], [MARKUP])
+    reviews.record_model_analysis(article, findings, model_name=MARKUP)
+    for url in (url_of(article), LIST, f"{LIST}?q=img", f"{LIST}?source=<img>"):
+        assert not page(reviewer, url).select("main img, [href^=javascript]")
+
+
+def test_saving_goes_on_under_the_same_filters(reviewer):
+    first, _, third = (ArticleFactory(source=kind) for kind in ("blog", "rss", "blog"))
+    query = "status=awaiting&type=blog"
+    fields = {"verdict": "relevant", "summary": "S", "key_points": "- A\r\n\r\nB", "tags": "x, y,"}
+    assert reviewer.post(url_of(first, query), fields).url == url_of(third, query)
+    assert Findings.of(Analysis.objects.get()) == Findings("relevant", "S", ["A", "B"], ["x", "y"])
+    assert reviewer.post(url_of(third, query), fields).url == f"{LIST}?{query}"
+
+
+def test_next_and_previous_pass_over_what_was_decided(reviewer):
+    first, second, third = ArticleFactory.create_batch(3)
+    reviews.give_verdict(second, UserFactory(), "relevant")
+    assert reviewer.get(f"{LIST}{first.pk}/next/?status=awaiting").url == url_of(third)
+    assert reviewer.get(f"{LIST}{third.pk}/previous/?status=awaiting").url == url_of(first)
+
+
+@pytest.mark.parametrize("url", [f"{QUEUE}&q=tides", f"{LIST}?q=tides"])
+def test_saving_follows_a_searchs_ranking(reviewer, url):
+    for repeats in (2, 3, 1):
+        ArticleFactory(content="tides " * repeats)
+    links = [link["href"] for link in page(reviewer, url).select(".card .title")]
+    visited = [links[0]]
+    for _ in links:
+        visited.append(reviewer.post(visited[-1], {"verdict": "relevant"}).url)
+    assert [u.split("?")[0] for u in visited] == [u.split("?")[0] for u in [*links, LIST]]
+
+
+def test_typed_text_survives_a_conflict_and_a_second_save_replaces(reviewer):
+    article = ArticleFactory()
+    fields = form_in(page(reviewer, url_of(article))) | {"verdict": "relevant", "summary": "Mine."}
+    reviews.decide(article, UserFactory(), Findings("not_relevant", "Theirs."))
+
+    response = reviewer.post(url_of(article), fields)
+
+    soup = BeautifulSoup(response.content, "lxml")
+    assert (response.status_code, Analysis.objects.get().summary) == (409, "Theirs.")
+    assert "Theirs." in soup.select_one(".conflict").text
+    reviewer.post(url_of(article), form_in(soup) | {"verdict": "relevant"})
+    assert Analysis.objects.get().summary == "Mine."
+
+
+def test_a_mistake_in_the_form_does_not_hide_a_conflict(reviewer):
+    article = ArticleFactory()
+    reviews.decide(article, UserFactory(), Findings("not_relevant"))
+    response = reviewer.post(url_of(article), {"verdict": "relevant", "tags": "x" * 101})
+    assert "Keep each to 100 characters." in response.text
+    mended = form_in(BeautifulSoup(response.content, "lxml")) | {"verdict": "relevant", "tags": ""}
+    assert reviewer.post(url_of(article), mended).status_code == 409
+
+
+def test_typed_text_survives_the_articles_deletion(reviewer):
+    url = url_of(ArticleFactory())
+    Article.objects.all().delete()
+    assert "Mine." in reviewer.post(url, {"verdict": "relevant", "summary": "Mine."}).text
+    assert reviewer.get(url).url == QUEUE
+
+
+def test_undo_returns_to_the_article_with_the_text_in_its_form(reviewer):
+    url = url_of(ArticleFactory())
+    reviewer.post(url, {"verdict": "relevant", "summary": "Mine."})
+    assert reviewer.post(f"{LIST}undo/").url == url
+    assert not Analysis.objects.exists()
+    assert form_in(page(reviewer, url))["summary"] == "Mine."
+
+
+def test_a_models_analysis_is_edited_and_leaves_the_list_to_check(reviewer):
+    article = ArticleFactory()
+    reviews.record_model_analysis(
+        article, Findings("relevant", "S", ["A", "B"]), model_name="small"
+    )
+    assert "not checked" in page(reviewer, f"{LIST}?status=to_check").select_one(".decision").text
+    fields = form_in(page(reviewer, url_of(article))) | {"verdict": "relevant", "tags": "tides"}
+
+    reviewer.post(url_of(article), fields)
+
+    analysis = Analysis.objects.get()
+    assert Findings.of(analysis) == Findings("relevant", "S", ["A", "B"], ["tides"])
+    assert (analysis.author, analysis.model_name) == (reviewer.user.username, "small")
+    assert not page(reviewer, f"{LIST}?status=to_check").select(".card")
+
+
+def test_a_blank_form_keeps_what_a_model_wrote_meanwhile(reviewer):
+    article = ArticleFactory()
+    fields = form_in(page(reviewer, url_of(article))) | {"verdict": "not_relevant"}
+    reviews.record_model_analysis(article, Findings("relevant", "S"), model_name="small")
+    reviewer.post(url_of(article), fields)
+    assert Findings.of(Analysis.objects.get()) == Findings("not_relevant", "S", [], [])
+
+
+def test_an_article_can_be_returned_to_the_queue(reviewer):
+    article = ArticleFactory()
+    reviews.give_verdict(article, UserFactory(), "relevant")
+    button = page(reviewer, url_of(article)).find("button", string="Return to the queue")
+    reviewer.post(button["formaction"])
+    assert Article.objects.get().awaiting
+
+
+def test_a_view_only_user_runs_the_admins_other_actions(editor, monkeypatch):
+    article, _ = ArticleFactory.create_batch(2)
+    stamped = []
+
+    @admin.action(description="Stamp", permissions=["view"])
+    def stamp(model_admin, request, articles):
+        stamped.extend(articles)
+
+    monkeypatch.setattr(admin.site.get_model_admin(Article), "actions", [stamp])
+    assert page(editor, url_of(article)).select_one("button[name=action]").text == "Stamp"
+    fields = {"action": "stamp", "_selected_action": article.pk}
+    assert editor.post(url_of(article), fields).url == url_of(article)
+    editor.post(QUEUE, fields | {"index": 0})
+    assert stamped == [article, article]
+
+
+def test_only_a_superuser_deletes(reviewer):
+    article = ArticleFactory()
+    reviews.give_verdict(article, reviewer.user, "relevant")
+    assert reviewer.post(f"{LIST}{article.pk}/delete/", {"post": "yes"}).status_code == 403
+    reviewer.user.is_superuser = True
+    reviewer.user.save()
+    link = page(reviewer, url_of(article)).find("a", string="Delete")
+    reviewer.post(link["href"], {"post": "yes"})
+    assert not Article.objects.exists()
