@@ -31,8 +31,8 @@ class RequestError(Exception):
 
 
 class Usage(BaseModel):
-    prompt_tokens: int = Field(0, ge=0, lt=2**31)
-    completion_tokens: int = Field(0, ge=0, lt=2**31)
+    prompt_tokens: int = Field(default=0, ge=0, lt=2**31)
+    completion_tokens: int = Field(default=0, ge=0, lt=2**31)
 
 
 class _Message(BaseModel):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import RequestDataTooBig, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -38,6 +38,11 @@ def ask_for_token(request: HttpRequest, error: Any) -> HttpResponse:
     response = api.create_response(request, {"detail": detail}, status=401)
     response["WWW-Authenticate"] = "Bearer"
     return response
+
+
+@api.exception_handler(RequestDataTooBig)
+def refuse_too_large(request: HttpRequest, error: Any) -> HttpResponse:
+    return api.create_response(request, {"detail": "The body is too large."}, status=413)
 
 
 @api.exception_handler(errors.ValidationError)

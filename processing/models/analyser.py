@@ -1,5 +1,3 @@
-from typing import Self
-
 from django.db import models
 from django.utils import timezone
 
@@ -42,6 +40,6 @@ class Analyser(models.Model):
         return f"{self.tokens_spent} tokens on {self.day}"
 
     @classmethod
-    def load(cls, *, lock: bool = False) -> Self:
-        rows = cls._default_manager
-        return (rows.select_for_update() if lock else rows.all()).get_or_create(pk=1)[0]
+    def load(cls, *, lock: bool = False) -> "Analyser":
+        rows = cls.objects.select_for_update() if lock else cls.objects.all()
+        return rows.get_or_create(pk=1)[0]

@@ -1,0 +1,120 @@
+import json
+from base64 import urlsafe_b64encode
+from datetime import timedelta
+from uuid import uuid4
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from processing.api import paging
+from processing.export import export_lines
+from processing.models import Article
+from tests.factories import AnalysisFactory, ArticleFactory, ArxivMetadataFactory, TopicFactory
+
+
+def titles(api, address, between_pages=lambda: None):
+    found = []
+    while address:
+        page = api.get(address).json()
+        found += [article["title"] for article in page["results"]]
+        address = page["next"]
+        between_pages()
+    return found
+
+
+def test_an_article_is_the_record_that_the_export_writes(api):
+    paper = ArxivMetadataFactory(sections={"Z": "z", "A": "a"}, article__topic=TopicFactory())
+    AnalysisFactory(article=paper.article, user=api.user)
+    [line] = export_lines(Article.objects.all(), "jsonl")
+    served = api.get(f"/api/articles/{paper.article_id}").json()
+    assert served == json.loads(line)
+    assert list(served["arxiv"]["sections"]) == ["Z", "A"]
+
+
+@pytest.mark.parametrize(("order", "step"), [("newest", -1), ("oldest", 1)])
+def test_pages_give_each_article_once_even_when_times_tie(api, order, step):
+    now = timezone.now()
+    articles = [ArticleFactory(scraped_at=now - timedelta(days=n // 3)) for n in range(8)]
+    expected = [a.title for a in sorted(articles, key=lambda a: (a.scraped_at, a.pk))][::step]
+    assert titles(api, f"/api/articles?limit=2&order={order}") == expected
+
+
+def test_pages_hold_still_while_a_program_clears_the_queue(api):
+    expected = [article.title for article in ArticleFactory.create_batch(5)][::-1]
+
+    def work():
+        AnalysisFactory(article=Article.objects.get(title=waiting.pop(0)))
+        ArticleFactory()
+
+    waiting = list(expected)
+    assert titles(api, "/api/articles?limit=2&status=awaiting", work) == expected
+
+
+def test_search_goes_with_the_filters_by_date_or_by_rank(api, monkeypatch):
+    tides = TopicFactory(name="Tides")
+    ArticleFactory(title="Harbour wall", topic=tides)
+    ArticleFactory(title="Notes", content="Seen from the harbour.", topic=tides)
+    ArticleFactory(title="Harbour dues")
+    ArticleFactory(title="Weather", topic=tides)
+    address = "/api/articles?search=harbour&topic=tides&limit=1"
+    assert titles(api, address) == ["Notes", "Harbour wall"]
+    assert titles(api, f"{address}&order=best") == ["Harbour wall", "Notes"]
+    monkeypatch.setattr(paging, "BEST_MATCHES", 1)
+    assert titles(api, f"{address}&order=best") == ["Harbour wall"]
+
+
+@pytest.mark.parametrize("order", ["newest", "best"])
+@pytest.mark.parametrize("typed", ["c++", '"stray', "AND", "-", "%", "ü*"])
+def test_anything_typed_is_a_search(api, typed, order):
+    ArticleFactory()
+    assert api.get("/api/articles", {"search": typed, "order": order}).status_code == 200
+
+
+def test_a_list_loads_no_text_and_no_query_for_each_row(api):
+    for paper in ArxivMetadataFactory.create_batch(5, article__topic=TopicFactory()):
+        AnalysisFactory(article=paper.article, user=api.user)
+    api.get("/api/articles")
+    with CaptureQueriesContext(connection) as one:
+        api.get("/api/articles?limit=1")
+    count = len(one)
+    with CaptureQueriesContext(connection) as five:
+        assert len(api.get("/api/articles").json()["results"]) == 5
+    assert len(five) == count
+    assert not any('"content"' in q["sql"] or '"sections"' in q["sql"] for q in five)
+
+
+@pytest.mark.parametrize(
+    ("query", "named"),
+    [
+        ("search=a%00b", "NUL"),
+        ("topic=%00", "NUL"),
+        ("topic=None such", "no topic named"),
+        ("source=" + "9" * 40, "no source named"),
+        ("topics=Tides", "no parameter named “topics”"),
+        ("status=done", "not a status"),
+        ("since=yesterday", "not a date"),
+        ("until=9999-12-31", "not a date"),
+        ("limit=0", "limit"),
+        ("limit=201", "limit"),
+        ("order=best", "needs a search"),
+        ("order=best&search=a&cursor=²", "cursor"),
+        ("cursor=é", "cursor"),
+        ("cursor=abc", "cursor"),
+        (
+            f"cursor={urlsafe_b64encode(f'0001-01-01 00:00+09/{uuid4()}'.encode()).decode()}",
+            "cursor",
+        ),
+    ],
+    ids=lambda value: value[:10],
+)
+def test_a_bad_parameter_is_named(api, query, named):
+    response = api.get(f"/api/articles?{query}")
+    assert response.status_code == 422
+    assert named in response.json()["detail"]
+
+
+@pytest.mark.parametrize(("name", "status"), [("0" * 32, 404), ("%00", 422), ("1", 422)])
+def test_an_article_that_is_not_there(api, name, status):
+    assert api.get(f"/api/articles/{name}").status_code == status
