@@ -18,10 +18,10 @@ class Toolkit:
 
 
 @contextmanager
-def open_toolkit() -> Iterator[Toolkit]:
+def open_toolkit(client: type[WebClient] = WebClient) -> Iterator[Toolkit]:
     with (
         presence.present() as token,
-        closing(WebClient(token)) as web,
+        closing(client(token)) as web,
         closing(ParserPool()) as parsers,
     ):
         web.gates.share_pauses()
