@@ -17,6 +17,13 @@ from processing.models import SourceType
 KNOWN_POSTS = 500  # enough to cover every listing page that a blog is followed through
 
 
+def known_posts(source: ScraperSetting) -> set[str]:
+    """The addresses that a blog has listed lately."""
+    if source.source_type != SourceType.BLOG:
+        return set()
+    return set(source.entries.order_by("-id").values_list("url", flat=True)[:KNOWN_POSTS])
+
+
 @dataclass(eq=False, slots=True)
 class Visit:
     source: ScraperSetting
@@ -49,13 +56,8 @@ class Visit:
 
     @classmethod
     def of(cls, source: ScraperSetting, factory: ScraperFactory, *, by_hand: bool) -> "Visit":
-        known_urls: set[str] = set()
-        if source.source_type == SourceType.BLOG:
-            known_urls.update(
-                source.entries.order_by("-id").values_list("url", flat=True)[:KNOWN_POSTS]
-            )
         keywords = KeywordFilter(source.effective_keywords)
-        scraper = factory.create(source, known_urls)
+        scraper = factory.create(source, known_posts(source))
         return cls(source, scraper, keywords, SourceReport(source.source), by_hand)
 
     @property
