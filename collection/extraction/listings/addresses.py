@@ -10,12 +10,17 @@ _INDEX_PATH = re.compile(
     r"|/page[/-]?\d+(?:/|\.html)?$|/(?:19|20)\d\d(?:[/-]\d\d?)?(?:/|/index\.html)?$|_archive\.html$"
     r"|/@[^/]+/?$"
     r"|/(?:about|about-us|contact|contact-us|privacy|privacy-policy|terms|login|signin|signup|search"
-    r"|subscribe|archives?|tags|categories|feed|rss|share|sharer|shareArticle|tweet)(?:\.\w+|/)?$"
+    r"|subscribe|comments|archives?|tags|categories|feed|rss|share|sharer|shareArticle|tweet)(?:\.\w+|/)?$"
     r"|\.(?:jpe?g|png|gif|webp|svg|xml|rss|atom|zip)$",
     re.IGNORECASE,
 )
 _INDEX_QUERY = re.compile(
     r"(?:^|&)(?:cat|category|tag|author|m|page|paged|share|replytocom)=[^&]*$"
+)
+_CATALOGUE_PATH = re.compile(
+    r"/(?:products?|shop|collections|solutions|services|features|issues|events?|jobs|careers|docs"
+    r"|team|portfolio|projects)/",
+    re.IGNORECASE,
 )
 _DATED_PATH = re.compile(r"(?<!\d)(?:19|20)\d\d[/-]?[01]\d")
 _SERIAL = re.compile(r"\d{3}")
@@ -29,6 +34,11 @@ def is_index_address(url: str) -> bool:
     if _INDEX_QUERY.match(parts.query):
         return parts.path.count("-") < _SLUG_WORDS
     return bool(_INDEX_PATH.search(parts.path)) or (parts.path in ("", "/") and not parts.query)
+
+
+def is_catalogue_address(url: str) -> bool:
+    """Whether it leads to a product, an event or another thing that sites list on cards."""
+    return bool(_CATALOGUE_PATH.match(urlsplit(url).path))
 
 
 def is_post_address(url: str) -> bool:
@@ -45,7 +55,7 @@ def address_shape(url: str) -> str:
     folders = parts.path.removesuffix("index.html").strip("/").split("/")[:-1]
     top = re.sub(r"\d+", "0", folders[0]) if folders else ""
     names = [name for name, _ in parse_qsl(parts.query)]
-    return f"{parts.netloc.removeprefix('www.')}/{top}/{len(folders)}?{names[:1]}"
+    return f"{parts.netloc.removeprefix('www.')}/{top}/{len(folders)}?{names}"
 
 
 def is_below(url: str, listing_url: str) -> bool:

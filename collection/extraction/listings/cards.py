@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from bs4 import Tag
 
@@ -40,15 +41,9 @@ def find_cards(links: Iterable[tuple[str, Tag]]) -> list[Card]:
     return [Card(tuple(_rings(link, owners))) for _, link in links]
 
 
-def elements_in(element: Tag) -> Iterator[Tag]:
-    """The element and all below it, in page order."""
-    yield element
-    yield from (node for node in element.descendants if isinstance(node, Tag))
-
-
 def _rings(link: Tag, owners: dict[int, str | None]) -> Iterator[Tag]:
     yield link
-    for _, parent in zip(range(_MAX_CLIMB), link.parents, strict=False):
+    for parent in islice(link.parents, _MAX_CLIMB):
         if owners[id(parent)] is None or parent.name in _PAGE_TAGS:
             return
         yield parent

@@ -1,48 +1,43 @@
-"""Writes the shortest lasting selector that finds a given set of links."""
+"""Writes the shortest lasting selector that finds given lists of links."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from collection.extraction.listings.hooks import COSMETIC, PLAIN, VAGUE
-from collection.extraction.listings.markup import HEADINGS, attribute
-from collection.extraction.listings.outline import Box, Link, Outline
+from collection.extraction.listings.clauses import LOOSEST, Clause, clauses_for
+from collection.extraction.listings.markup import page_key
+from collection.extraction.listings.outline import Link, Outline
+from collection.extraction.listings.reader import links_of
 
 _MOST_CLAUSES = 3
 _MOST_PARTS = 3
 _DRAFTS_KEPT = 6
-_ANCESTORS_TRIED = 14
-_COST_WEIGHT = 0.01
+_CARD_LEVELS = 4
+_TOO_LOOSE = 3.0
+
+# A draft's merit is its F1, less these.
 _INEXACT_PENALTY = 0.06
-_ECHO_PENALTY = 0.012  # for also matching "Read more" and other second links to the same posts
-_ADDRESS_MARKS = re.compile(
-    r"/[a-z_-]+/|/20(?=\d\d)|[?&][a-z_]+=|[a-z_]+\.(?:aspx|php|cfm)|\.html", re.I
-)
-
-
-@dataclass(frozen=True, slots=True)
-class _Clause:
-    """One condition on a link: an ancestor `height` levels up, or at 0 a test of the link."""
-
-    css: str
-    height: int
-    cost: float
-    matches: frozenset[int]
+_ECHO_PENALTY = 0.008  # for also matching "Read more" and other second links to the same posts
+_COST_PENALTY = 0.005
 
 
 @dataclass(frozen=True, slots=True)
 class _Draft:
-    clauses: tuple[_Clause, ...]
+    clauses: tuple[Clause, ...]
     matches: frozenset[int]
 
-    def with_clause(self, clause: _Clause) -> "_Draft":
-        return _Draft((*self.clauses, clause), self.matches & clause.matches)
+    @property
+    def looseness(self) -> float:
+        return min((clause.looseness for clause in self.clauses), default=LOOSEST * 2)
+
+    @property
+    def cost(self) -> float:
+        return self.looseness + sum(clause.cost for clause in self.clauses)
 
     def __str__(self) -> str:
-        outermost_first = sorted(self.clauses, key=lambda clause: -clause.height)
-        scopes = [clause.css for clause in outermost_first if clause.height]
-        tests = "".join(clause.css for clause in outermost_first if not clause.height)
+        outermost_first = sorted(self.clauses, key=lambda clause: -clause.levels.start)
+        scopes = [clause.css for clause in outermost_first if clause.levels]
+        tests = "".join(clause.css for clause in outermost_first if not clause.levels)
         return " ".join([*scopes, f"a{tests}"])
 
 
@@ -51,20 +46,31 @@ def compose(outline: Outline, lists: Sequence[Sequence[Link]]) -> str:
     wanted = [link for links in lists for link in links]
     posts = {link.post for link in wanted}
     strays = frozenset(link.position for link in outline.links if link.post not in posts)
-
-    def found_by(draft: _Draft) -> set[str]:
-        return {outline.links[position].post for position in draft.matches}
-
     whole = _best_draft(outline, wanted, strays)
-    if len(lists) == 1 or found_by(whole) == posts:
+    is_exact = _posts(outline, [whole]) == posts
+    if len(lists) == 1:
+        return str(whole) if is_exact else _card_selector(outline, wanted) or str(whole)
+    if is_exact and whole.looseness < _TOO_LOOSE:
         return str(whole)
-    parts = [_best_draft(outline, lists[0], strays)]
-    for links in lists[1 : _MOST_PARTS * 2]:
-        found = set().union(*map(found_by, parts))
-        if len(parts) < _MOST_PARTS and any(link.post not in found for link in links):
-            draft = _best_draft(outline, links, strays)
-            parts += [draft] * draft.matches.isdisjoint(strays)
-    return ", ".join(map(str, parts))
+    parts = _parts(outline, lists, strays)
+    is_exact_pair = len(parts) <= 2 and _posts(outline, parts) == posts
+    return ", ".join(map(str, [whole] if is_exact and not is_exact_pair else parts))
+
+
+def _parts(
+    outline: Outline, lists: Sequence[Sequence[Link]], strays: frozenset[int]
+) -> list[_Draft]:
+    """A draft for the main list, then for all the rest at once, else for one list at a time."""
+    main, *others = lists
+    parts = [_best_draft(outline, main, strays)]
+    rest = [link for links in others for link in links]
+    for links in (rest, *others[:_MOST_PARTS]):
+        found = _posts(outline, parts)
+        if len(parts) < _MOST_PARTS and (missing := [x for x in links if x.post not in found]):
+            draft = _best_draft(outline, missing, strays)
+            if draft.matches.isdisjoint(strays):
+                parts.append(draft)
+    return parts
 
 
 def _best_draft(outline: Outline, links: Sequence[Link], strays: frozenset[int]) -> _Draft:
@@ -73,25 +79,22 @@ def _best_draft(outline: Outline, links: Sequence[Link], strays: frozenset[int])
 
     def merit(draft: _Draft) -> float:
         hits, wrong = len(draft.matches & wanted), len(draft.matches & strays)
-        accuracy = 2 * hits / (len(wanted) + hits + wrong)
+        f1 = 2 * hits / (len(wanted) + hits + wrong)
+        echoes = len(draft.matches) > hits + wrong
         return (
-            accuracy
-            - _INEXACT_PENALTY * (accuracy < 1)
-            - _ECHO_PENALTY * (len(draft.matches) > hits + wrong)
-            - _COST_WEIGHT * (sum(clause.cost for clause in draft.clauses) or COSMETIC * 2)
+            f1 - _INEXACT_PENALTY * (f1 < 1) - _ECHO_PENALTY * echoes - _COST_PENALTY * draft.cost
         )
 
     model = links[min(1, len(links) - 1)]  # the first post's markup is often special
-    clauses = [*_ancestor_clauses(outline, model), *_link_clauses(outline, model)]
+    clauses = [c for c in clauses_for(outline, model) if len(c.matches & wanted) * 2 > len(wanted)]
     best = _Draft((), frozenset(range(len(outline.links))))
     drafts = [best]
     for _ in range(_MOST_CLAUSES):
         longer = (
-            draft.with_clause(clause)
+            _Draft((*draft.clauses, clause), draft.matches & clause.matches)
             for draft in drafts
             for clause in clauses
-            if not draft.matches <= clause.matches or not draft.clauses
-            if not any(clause.height == used.height > 0 for used in draft.clauses)
+            if not any(level in used.levels for used in draft.clauses for level in clause.levels)
         )
         distinct: dict[frozenset[int], _Draft] = {}
         for draft in sorted(longer, key=merit, reverse=True):
@@ -101,56 +104,19 @@ def _best_draft(outline: Outline, links: Sequence[Link], strays: frozenset[int])
     return best
 
 
-def _ancestor_clauses(outline: Outline, model: Link) -> Iterator[_Clause]:
-    seen = set()
-    for height, box in enumerate(islice(_ancestors(model.box), _ANCESTORS_TRIED), start=1):
-        for hook, cost in box.hooks.items():
-            if height == 1:
-                children = (
-                    link
-                    for link in outline.links
-                    if link.box.parent and hook in link.box.parent.hooks
-                )
-                yield _Clause(
-                    f"{hook} >", 1, cost + 0.3, frozenset(link.position for link in children)
-                )
-            if hook not in seen:
-                seen.add(hook)
-                yield _Clause(
-                    hook, height, cost + 0.05 * height, _links_within(outline.by_hook[hook])
-                )
+def _card_selector(outline: Outline, links: Sequence[Link]) -> str:
+    """When no selector tells the link from its neighbours, the reader can, given the card."""
+    posts = {link.post for link in links}
+    page = outline.page
+    for box in islice(links[-1].box.ancestors(), _CARD_LEVELS):
+        for hook in sorted(box.hooks, key=box.hooks.__getitem__):
+            cards = [card.element for card in outline.by_hook[hook] if card.links]
+            if len(cards) != len(posts) or len(posts) == 1:
+                continue
+            if {page_key(page.target(link)) for link in links_of(page, cards)} == posts:
+                return hook
+    return ""
 
 
-def _link_clauses(outline: Outline, model: Link) -> Iterator[_Clause]:
-    links = outline.links
-    for hook, cost in model.box.hooks.items():
-        if hook != "a":
-            yield _Clause(hook[1:], 0, cost, _links_within(outline.by_hook[hook]))
-    for tag in {inner.name for inner in model.box.element.find_all([*HEADINGS, "time"])}:
-        holders = (link.position for link in links if link.box.element.find(tag))
-        yield _Clause(f":has({tag})", 0, VAGUE, frozenset(holders))
-    hrefs = [attribute(link.box.element, "href") for link in links]
-    for mark in dict.fromkeys(_ADDRESS_MARKS.findall(hrefs[model.position])[:3]):
-        holders = (position for position, href in enumerate(hrefs) if mark in href)
-        yield _Clause(f'[href*="{mark}"]', 0, COSMETIC, frozenset(holders))
-    for mark in ("/tag", "/categor", "/author", "/page/", "/topic", "//"):
-        if mark not in hrefs[model.position]:
-            others = (position for position, href in enumerate(hrefs) if mark not in href)
-            yield _Clause(f':not([href*="{mark}"])', 0, COSMETIC + PLAIN, frozenset(others))
-    if not model.box.element.has_attr("class"):
-        plain = (link.position for link in links if not link.box.element.has_attr("class"))
-        yield _Clause(":not([class])", 0, COSMETIC + PLAIN, frozenset(plain))
-
-
-def _ancestors(box: Box) -> Iterator[Box]:
-    while box.parent and box.parent.element.name != "html":
-        box = box.parent
-        yield box
-
-
-def _links_within(boxes: Sequence[Box]) -> frozenset[int]:
-    positions: list[int] = []
-    for box in boxes:
-        start = max(box.first_link, positions[-1] + 1 if positions else 0)
-        positions += range(start, box.first_link + box.links)
-    return frozenset(positions)
+def _posts(outline: Outline, drafts: Sequence[_Draft]) -> set[str]:
+    return {outline.links[position].post for draft in drafts for position in draft.matches}

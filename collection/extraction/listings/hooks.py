@@ -5,19 +5,21 @@ from functools import lru_cache
 
 from bs4 import Tag
 
-from collection.extraction.listings.markup import HEADINGS, attribute, name_words
+from collection.extraction.listings.markup import HEADINGS, attribute, name_words, vocabulary
 
 # What a hook costs a selector: the less it says about posts, the likelier it is to mislead later.
 TELLING, PLAIN, VAGUE, COSMETIC = 1.0, 1.6, 2.4, 3.5
 
-POST_WORDS = frozenset(
-    ["article", "articles", "blog", "card", "entries", "entry", "headline", "hentry", "news", "post", "posts", "press", "release", "releases", "stories", "story", "teaser", "title"]
+POST_WORDS = vocabulary(
+    "article articles blog card entries entry headline hentry news post posts press release "
+    "releases stories story teaser title"
 )
 _TAG_COSTS = {
-    **dict.fromkeys([*HEADINGS, "article", "main"], PLAIN),
-    **dict.fromkeys(["dd", "dl", "dt", "header", "li", "ol", "section", "table", "tbody", "td", "tr", "ul"], VAGUE),
+    **dict.fromkeys(HEADINGS | {"article", "main"}, PLAIN),
+    **dict.fromkeys(vocabulary("dd dl dt header li ol section table tbody td tr ul"), VAGUE),
 }
 _NAMING_ATTRIBUTES = ("data-testid", "data-hook", "itemprop", "rel", "role")
+_TAG_NAME = re.compile(r"[a-z][a-z0-9-]*")
 _IDENTIFIER = re.compile(r"[A-Za-z][\w-]{2,49}", re.ASCII)
 _PER_POST = re.compile(
     r"(?:tag|category|author|format|status|has|is|no|with|js|ng|wp-container)-(?!title|list|post)"
@@ -28,6 +30,7 @@ _GENERATED = re.compile(
     r"^(?:css|sc|jsx|svelte|astro|framer|emotion|jss)-|\d\d|\d[A-Za-z]|[A-Z]\d"
     r"|[a-z][A-Z][a-z]?(?:[A-Z]|$)|[A-Z]{2}[a-z]{1,2}(?:[A-Z]|$)|^[^aeiouy]{5,}$"
 )
+_NUMBERED_STYLE = re.compile(r"[a-z_-]{0,20}(?:block|col|grid|large|module|span)[a-z_-]{0,9}\d\d")
 # CSS modules wrap the author's name in a hash: Card_title__3xK9a, List-module__KxYrHG__item.
 _MODULE_NAMES = (
     re.compile(r"([A-Za-z]+)-module[\w-]*?__[\w-]{5,8}__([A-Za-z]+)"),
@@ -47,7 +50,7 @@ _COSMETIC = re.compile(
 def hooks(element: Tag) -> dict[str, float]:
     """Each lasting way to select the element, with its cost."""
     tag = element.name
-    found = {tag: _TAG_COSTS.get(tag, COSMETIC)} if _IDENTIFIER.fullmatch(f"{tag}__") else {}
+    found = {tag: _TAG_COSTS.get(tag, COSMETIC)} if _TAG_NAME.fullmatch(tag) else {}
     prefix = tag if tag in HEADINGS or tag == "a" else ""
     for name in attribute(element, "class").split():
         found.update((prefix + hook, cost) for hook, cost in class_hooks(name))
@@ -63,8 +66,10 @@ def hooks(element: Tag) -> dict[str, float]:
 def class_hooks(name: str) -> tuple[tuple[str, float], ...]:
     for pattern in _MODULE_NAMES:
         if match := pattern.fullmatch(name):
-            hook = "".join(f'[class*="{part}"]' for part in match.groups())
-            return ((hook, _cost(name) + 0.5),)
+            parts = [f'[class*="{part}"]' for part in match.groups()]
+            return tuple({parts[0]: VAGUE, "".join(parts): _cost(name) + 0.5}.items())
+    if _NUMBERED_STYLE.fullmatch(name):
+        return ((f".{name}", COSMETIC + PLAIN),)
     return ((f".{name}", _cost(name)),) if is_lasting(name) else ()
 
 

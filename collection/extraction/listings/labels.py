@@ -2,13 +2,16 @@
 
 import re
 
+from collection.extraction.date_words import MONTHS
+
 _DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
 _MONTH = r"[^\W\d_]{3,12}\.?"
 _YEAR = r"(?:19|20)\d\d"
 _ENGLISH_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 
 FULL_DATE = re.compile(
-    rf"(?<!\d)(?:{_YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:{_YEAR}|\d\d)"
+    rf"(?<![\d.])(?:{_YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR}"
+    r"|\d\d?/\d\d?/\d\d|\d\d[.-]\d\d[.-]\d\d"
     rf"|{_DAY}[ -](?:de |of )?{_MONTH},?[ -](?:de )?{_YEAR}|\b{_MONTH} {_DAY},? {_YEAR}"
     rf"|{_YEAR} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일])(?!\d)"
 )
@@ -18,17 +21,24 @@ _PART_DATE = re.compile(
     re.IGNORECASE,
 )
 _PROMPT = re.compile(
-    r"(?:(?:read|learn|see|view|show|find out|continue|keep)"
-    r"(?: (?:the|this|full|whole|entire|all|rest|of|more|on|now|reading|post|article|story|entry"
-    r"|blog|details|news|release|press))*"
+    r"(?:read|learn|see|view|show|find out|continue|keep)(?: (?:the|this|full|whole|entire|all|rest"
+    r"|of|more|on|now|reading|post|article|story|entry|blog|details|news|release|press))*"
     r"|more(?: info\w*)?|details|full (?:story|article|post|text)|permalink|link|(?:click )?here"
-    r"|(?:\d+|no|leave a|add(?: a| new)?) (?:comments?|repl(?:y|ies)|responses?)|comments?(?: \W?\d+)?"
-    r"|\d+ min(?:ute)?s?(?: read)?|weiterlesen|mehr(?: lesen| erfahren)?|lire (?:la suite|l.article)"
-    r"|en savoir plus|(?:leer|ver) más|(?:seguir|sigue|continuar) leyendo|(?:leia|ler|saiba) mais"
+    r"|(?:\d+|no|leave a|add a|add new) (?:comments?|repl(?:y|ies)|responses?)"
+    r"|comments?(?: \W?\d+)?|\d+ min(?:ute)?s?(?: read)?|\d{0,3}"
+    r"|weiterlesen|mehr(?: lesen| erfahren)?|lire (?:la suite|l.article)|en savoir plus"
+    r"|(?:leer|ver) más|(?:seguir|sigue|continuar) leyendo|(?:leia|ler|saiba) mais"
     r"|leggi(?: tutto| di più)?|continua a leggere|lees (?:meer|verder)|czytaj (?:więcej|dalej)"
-    r"|läs mer|читать(?: далее| дальше| полностью)?|подробнее|далее|続きを読む|阅读全文|阅读更多|\d*)",
+    r"|läs mer|читать(?: далее| дальше| полностью)?|подробнее|далее|続きを読む|阅读全文|阅读更多",
     re.IGNORECASE,
 )
+_DATELINE_WORD = re.compile(
+    r"posted|published|updated|on|at|of|de|[ap]m|st|nd|rd|th|er|[年月日년월일г]|utc|ago"
+    r"|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun|yester)(?:day)?"
+    r"|(?:min|minute|hour|day|week|month|year)s?"
+)
+_LETTERS = re.compile(r"[^\W\d_]+")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u9fff]")
 _EDGE_MARKS = " .…:,;|·•-–—+»«›‹><→←⟶()[]#¶!"
 _LONGEST_DATELINE = 80
 
@@ -40,27 +50,16 @@ def is_prompt(label: str) -> bool:
 
 def mentions_date(label: str) -> bool:
     """Whether the label is short and holds a date, as a byline does."""
-    return len(label) <= _LONGEST_DATELINE and bool(_date_in(label))
+    is_short = len(label) <= _LONGEST_DATELINE
+    return is_short and bool(FULL_DATE.search(label) or _PART_DATE.search(label))
 
 
 def is_date(label: str) -> bool:
     """Whether the label is a date and next to nothing else."""
-    if len(label) > _LONGEST_DATELINE or not (date := _date_in(label)):
-        return False
-    rest = re.sub(
-        r"\b(?:posted|published|updated|on|at|[ap]m|\w+day)\b", "", label.replace(date, "").lower()
-    )
-    return not any(map(str.isalpha, rest))
+    words = _LETTERS.findall(label[:_LONGEST_DATELINE].lower())
+    return all(w in MONTHS or _DATELINE_WORD.fullmatch(w) for w in words) and mentions_date(label)
 
 
 def word_count(label: str) -> int:
     """Counts two characters as a word in scripts that have no spaces."""
-    unspaced = (
-        0 if label.isascii() else sum(c >= "\u2e80" or "\u0e00" <= c < "\u0f00" for c in label)
-    )
-    return len(label.split()) + unspaced // 2
-
-
-def _date_in(label: str) -> str:
-    match = FULL_DATE.search(label) or _PART_DATE.search(label)
-    return match[0] if match else ""
+    return len(label.split()) + len(_UNSPACED.findall(label)) // 2

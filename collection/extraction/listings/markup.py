@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,7 +15,9 @@ from collection.extraction.links import absolute_url, canonical_url
 from collection.extraction.pages import tree
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+INLINE_TAGS = frozenset({"b", "code", "em", "font", "i", "span", "strong"})
 _NOT_PROSE = frozenset({"script", "style", "svg"})
+_RECENT = 4096  # names and addresses repeat throughout a page
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -29,7 +32,8 @@ class Markup:
         """The other web page that a link leads to, or ""."""
         href = attribute(link, "href")
         if href not in self._targets:
-            url = "" if href.startswith("#") else absolute_url(href, self.base)
+            is_placeholder = href.startswith("#") or "{{" in href  # a script fills it in
+            url = "" if is_placeholder else absolute_url(href, self.base)
             self._targets[href] = url if url and page_key(url) != page_key(self.url) else ""
         return self._targets[href]
 
@@ -41,6 +45,7 @@ def parse(document: Document) -> Markup:
     return Markup(soup, document.url, declared or document.url)
 
 
+@lru_cache(maxsize=_RECENT)
 def page_key(url: str) -> str:
     """What the spellings of one page's address have in common."""
     parts = urlsplit(canonical_url(url))
@@ -49,12 +54,14 @@ def page_key(url: str) -> str:
     return f"{parts.netloc.lower().removeprefix('www.')}{path}?{parts.query}#{route}"
 
 
+@lru_cache(maxsize=_RECENT)
 def host(url: str) -> str:
     return (urlsplit(url).hostname or "").removeprefix("www.")
 
 
 def attribute(element: Tag, name: str) -> str:
-    value = element.get(name) or ""
+    if not (value := element.attrs.get(name)):
+        return ""
     return (value if isinstance(value, str) else " ".join(value)).strip()
 
 
@@ -62,9 +69,23 @@ def text(element: Tag) -> str:
     return " ".join(element.get_text().split())
 
 
-def name_words(name: str) -> list[str]:
+def vocabulary(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def child_elements(element: Tag) -> list[Tag]:
+    return [node for node in element.contents if isinstance(node, Tag)]
+
+
+def elements_in(element: Tag) -> list[Tag]:
+    """The element and all below it, in page order. Several times faster than find_all()."""
+    return [element, *(node for node in element.descendants if isinstance(node, Tag))]
+
+
+@lru_cache(maxsize=_RECENT)
+def name_words(name: str) -> tuple[str, ...]:
     """The words in a class or id, however it is cased: postCard__title has three."""
-    return [word.lower() for word in _WORD.findall(name)]
+    return tuple(word.lower() for word in _WORD.findall(name))
 
 
 class _BrowserTreeBuilder(HTMLTreeBuilder):

@@ -2,23 +2,26 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from bs4 import Tag
 
 from collection.extraction.listings.hooks import hooks
-from collection.extraction.listings.labels import mentions_date
-from collection.extraction.listings.markup import HEADINGS, Markup, attribute, name_words, page_key
+from collection.extraction.listings.labels import is_date, is_prompt, mentions_date, word_count
+from collection.extraction.listings.markup import (
+    INLINE_TAGS,
+    Markup,
+    attribute,
+    elements_in,
+    name_words,
+    page_key,
+    text,
+)
 from collection.extraction.listings.titles import is_title_element
 
-_FURNITURE_TAGS = frozenset({"aside", "footer", "header", "nav"})
-_FURNITURE_ROLES = frozenset({"banner", "complementary", "contentinfo", "menu", "navigation"})
-_FURNITURE_WORDS = frozenset(
-    ["aside", "blogroll", "breadcrumb", "breadcrumbs", "comments", "dropdown", "footer", "masthead", "megamenu", "menu", "nav", "navbar", "navigation", "pager", "pagination", "popular", "rail", "recommended", "related", "share", "side", "sidebar", "social", "submenu", "ticker", "toc", "trending", "widget", "widgets"]
-)
 # Such classes describe the element's contents or neighbours: has-sidebar, tag-social, and so on.
 _DESCRIBES_OTHERS = re.compile(r"(?:tag|category|has|with|no|elementor)[-_]|.*[:\[]")
-_MAIN_COLUMN_SHARE = 0.5  # of the page's unlinked text
 
 
 @dataclass(slots=True, eq=False)
@@ -31,7 +34,6 @@ class Box:
     words: frozenset[str]  # of its classes and id
     first_link: int
     in_link: bool
-    is_furniture: bool = False  # in a menu, sidebar, footer or the like
     links: int = 0
     prose: int = 0  # characters outside links
     own_prose: int = 0  # the same, without its children's
@@ -41,6 +43,12 @@ class Box:
     titles: int = 0
     headlines: int = 0  # links that are, hold or sit in a title
 
+    def ancestors(self) -> Iterator["Box"]:
+        box = self.parent
+        while box and box.parent:
+            yield box
+            box = box.parent
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Link:
@@ -49,6 +57,7 @@ class Link:
     url: str
     post: str  # the same for every link to one page
     is_headline: bool
+    words: int  # in its text, unless that is only a date or "Read more"
 
 
 @dataclass(slots=True)
@@ -57,6 +66,10 @@ class Outline:
     boxes: dict[int, Box] = field(default_factory=dict)  # by the element's id(), in page order
     links: list[Link] = field(default_factory=list)
     by_hook: defaultdict[str, list[Box]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def root(self) -> Box:
+        return next(iter(self.boxes.values()))
 
     def box(self, element: Tag) -> Box:
         return self.boxes[id(element)]
@@ -72,9 +85,7 @@ def outline_of(page: Markup) -> Outline:
             parent.characters += len(line)
             parent.own_prose += 0 if parent.in_link else len(line)
             parent.dates += mentions_date(line)
-    boxes = list(outline.boxes.values())
-    _add_up(boxes)
-    _mark_furniture(boxes)
+    _add_up(list(outline.boxes.values()))
     return outline
 
 
@@ -90,7 +101,9 @@ def _add_element(outline: Outline, element: Tag, parent: Box | None) -> None:
     for hook in box.hooks:
         outline.by_hook[hook].append(box)
     if element.name == "a" and (url := outline.page.target(element)):
-        link = Link(len(outline.links), box, url, page_key(url), _is_headline(element))
+        label = text(element)
+        length = 0 if is_prompt(label) or is_date(label) else word_count(label)
+        link = Link(len(outline.links), box, url, page_key(url), _is_headline(element), length)
         outline.links.append(link)
         box.links, box.headlines = 1, link.is_headline
 
@@ -98,9 +111,9 @@ def _add_element(outline: Outline, element: Tag, parent: Box | None) -> None:
 def _is_headline(link: Tag) -> bool:
     parent = link.parent
     grandparent = parent.parent if parent else None
-    if grandparent and grandparent.name in HEADINGS:
+    if grandparent and parent and parent.name in INLINE_TAGS and is_title_element(grandparent):
         return True
-    nearby = [link, parent, *(node for node in link.descendants if isinstance(node, Tag))]
+    nearby = [parent, *elements_in(link)]
     return any(element and is_title_element(element) for element in nearby)
 
 
@@ -115,17 +128,3 @@ def _add_up(boxes: list[Box]) -> None:
             parent.images += box.images
             parent.titles += box.titles
             parent.headlines += box.headlines
-
-
-def _mark_furniture(boxes: list[Box]) -> None:
-    for box in boxes:
-        tag, role = box.element.name, attribute(box.element, "role")
-        if not box.parent or tag in ("body", "main") or role == "main":
-            continue
-        is_main_column = (
-            tag not in ("nav", "footer") and box.prose > boxes[0].prose * _MAIN_COLUMN_SHARE
-        )
-        is_named = (
-            tag in _FURNITURE_TAGS or role in _FURNITURE_ROLES or bool(box.words & _FURNITURE_WORDS)
-        )
-        box.is_furniture = box.parent.is_furniture or (is_named and not is_main_column)

@@ -2,48 +2,45 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 from urllib.parse import urlsplit
 
 from bs4 import Tag
 
 from collection.extraction.listings.hooks import hooks
-from collection.extraction.listings.markup import Markup, attribute, host, name_words, text
+from collection.extraction.listings.markup import (
+    Markup,
+    attribute,
+    child_elements,
+    host,
+    name_words,
+    text,
+    vocabulary,
+)
+from collection.extraction.listings.page_labels import BACK, NEXT, NOT_ONWARD, OLDER, page_number
 from collection.extraction.listings.reader import first_target
 
-_OLDER = re.compile(
-    r"\b(?:older|earlier|ältere|anciens|antigu[oa]s|antig[oa]s|(?:meno recenti|vecchi)|oudere|starsze"
-    r"|äldre|ældre|eldre|старые|ранее|(?:previous|past) (?:posts|entries|articles)"
-    r"|(?:entradas|publicaciones) anteriores|articles précédents)\b|以前の|過去の|较早|更早",
-    re.IGNORECASE,
+_ONWARD_WORDS = vocabulary("forward next older right")
+_BACK_WORDS = vocabulary("left prev previous")
+_PAGER_WORDS = vocabulary(
+    "nav navigation pagenavi pager pages paginate pagination paginator paging"
 )
-_NEXT = re.compile(
-    r"\b(?:next|weiter|nächste|suivante?s?|siguientes?|próxim[oa]|seguinte|successiv[aoi]|avanti"
-    r"|volgende|następn[aey]|nästa|næste|neste|seuraava|další|sonraki|след\w*|далее|дальше|впер[её]д"
-    r"|(?:load|show) more|more (?:posts|stories|articles|news))\b|次|下一?[页頁]|다음|^[›»>→⟶❯]{1,2}$",
-    re.IGNORECASE,
-)
-_BACK = re.compile(r"\bprev|^[‹«<←]$", re.IGNORECASE)
-_NOT_ONWARD = re.compile(
-    r"\b(?:newer|last|first|month|year|slide|neuere|letzte|dernière|última)\b", re.I
-)
-_PAGE_NUMBER = re.compile(
-    r"(?:[/?&_-](?:page|paged|seite|pagina|pg|pagenum\w*|pagen_\d|currentpage|offset|start|skip)[/=_-]?"
-    r"|/p|/index[-_]?)(\d{1,5})(?![\w-])",
-    re.IGNORECASE,
-)
-_DIRECTION_WORDS = frozenset({"next", "older", "old", "prev", "previous", "forward"})
-_PAGER_WORDS = frozenset(
-    ["nav", "navigation", "pagenavi", "pager", "pages", "paginate", "pagination", "paginator", "paging"]
-)
-_CURRENT_WORDS = frozenset({"active", "current", "selected"})
+_CURRENT_WORDS = vocabulary("active current selected")
+_LABEL_ATTRIBUTES = ("aria-label", "title", "alt")
+_QUOTABLE = re.compile(r'[^"\\\d\x00-\x1f]+')
+_ARROWS = "«»‹›←→<> \xa0"
 _LONGEST_LABEL = 32
 _LINKS_TRIED = 4
+_PAGER_LEVELS = 4
+_WRAPPER_NODES = 5
+
+# How surely a link leads onward, and what a higher page number in its address adds.
+_SAYS_OLDER, _IS_DECLARED, _SAYS_NEXT, _SURE_ADDRESS, _IS_NUMBER = 6, 3, 2, 2, 1
 
 
 def next_page_selector(page: Markup) -> str:
     """A selector for the link to older posts, or "" if the page has none."""
-    links = [link for link in page.soup.find_all(["a", "link"], href=True) if page.target(link)]
+    links = (link for link in page.soup.find_all(["a", "link"]) if page.target(link))
     rated = [(rating, link) for link in links if (rating := _rating(page, link))]
     rated.sort(key=lambda pair: -pair[0])
     for _, link in rated[:_LINKS_TRIED]:
@@ -54,123 +51,101 @@ def next_page_selector(page: Markup) -> str:
 
 
 def _rating(page: Markup, link: Tag) -> int:
-    """How surely the link leads to the following page; 0 if it does not."""
-    is_declared = "next" in attribute(link, "rel").lower().split()
-    if link.name == "link" and not is_declared:
+    is_declared = _is_rel_next(link)
+    if not is_declared and (link.name != "a" or len(text(link)) > _LONGEST_LABEL):
         return 0
-    labels = [label for label in _labels(link) if len(label) <= _LONGEST_LABEL]
-    url = page.target(link)
-    if host(url) != host(page.url) or any(map(_NOT_ONWARD.search, labels)):
+    url, labels = page.target(link), _labels(link)
+    here, there = page_number(page.url), page_number(url)
+    if host(url) != host(page.url) or 0 < there <= here or any(map(NOT_ONWARD.search, labels)):
         return 0
-    here, there = _page_number(page.url), _page_number(url)
-    advances = there > here and not any(label == "1" for label in labels)
-    in_pager = bool(_pager_hook(link))
-    if any(map(_OLDER.search, labels)) and (advances or in_pager or len(labels[0].split()) <= 3):
-        return 5 + advances
-    if here and not advances:
-        return 0
-    words = name_words(" ".join(attribute(part, "class") for part in _link_and_wrapper(link)))
-    says_next = any(map(_NEXT.search, labels)) or "next" in words or "older" in words
+    advances = there > here and "1" not in labels
+    words = {word for part in _parts(link) for word in name_words(attribute(part, "class"))}
+    if any(map(OLDER.search, labels)):
+        return _SAYS_OLDER * bool(advances or "?" in url or "older" in words or _pager(link))
+    if is_declared:
+        return _IS_DECLARED + _SURE_ADDRESS * advances
+    says_next = "next" in words or any(map(NEXT.search, labels))
+    if advances and (says_next or words & _ONWARD_WORDS):
+        return _SAYS_NEXT + _SURE_ADDRESS * says_next
+    if advances and (words & _BACK_WORDS or any(map(BACK.search, labels))):
+        return _SAYS_NEXT
+    is_number = text(link).isdecimal() and bool(_after_current(link))
     stays = urlsplit(url).path.startswith(urlsplit(page.url).path.rstrip("/"))
-    if is_declared or (says_next and (advances or (in_pager and stays))):
-        return 2 + is_declared + 2 * advances
-    if (
-        advances
-        and there <= max(here, 1) + 1
-        and (any(map(_BACK.search, labels)) or "prev" in words)
-    ):
-        return 2
-    is_number = text(link).isdecimal() and (advances or in_pager)
-    return int(is_number and bool(_current_marker(link)))
-
-
-def _labels(link: Tag) -> list[str]:
-    image = link.find("img")
-    alt = attribute(image, "alt") if image else ""
-    return [
-        label
-        for label in (text(link), attribute(link, "aria-label"), attribute(link, "title"), alt)
-        if label
-    ]
-
-
-def _page_number(url: str) -> int:
-    numbers = _PAGE_NUMBER.findall(url.partition("#")[0])
-    return int(numbers[-1]) if numbers else 0
+    is_paging = (says_next or is_number) and (advances or (stays and bool(_pager(link))))
+    return is_paging * (_SAYS_NEXT if says_next else _IS_NUMBER)
 
 
 def _selectors(link: Tag) -> Iterator[str]:
     """Only selectors that tell the direction: from page 2 on, a link to newer posts appears."""
-    if "next" in attribute(link, "rel").lower().split():
+    if _is_rel_next(link):
         yield f'{link.name}[rel~="next"]'
-    pager = _pager_hook(link)
-    for selector in _directed_selectors(link):
-        yield from (
-            (f"{pager}{selector}", selector)
-            if ":-soup" in selector
-            else (selector, f"{pager}{selector}")
-        )
+    pager = _pager(link)
+    is_number = text(link).isdecimal()
+    for selector in filter(None, [_after_current(link)]) if is_number else _by_markup(link):
+        yield from (pager + selector, selector) if is_number else (selector, pager + selector)
+    label = max(link.stripped_strings, key=len, default="")
+    if words := _QUOTABLE.match(label.strip(_ARROWS) or label):
+        yield f'{pager}a:-soup-contains("{words[0].strip()}")'
 
 
-def _directed_selectors(link: Tag) -> Iterator[str]:
-    if text(link).isdecimal():
-        yield from filter(None, [_current_marker(link)])
-        return
-    for part in _link_and_wrapper(link):
-        for hook in _hooks_saying(part, _DIRECTION_WORDS):
-            yield hook if part is link else f"{hook} a"
-    for name in ("aria-label", "title"):
-        if _is_quotable(label := attribute(link, name)):
-            yield f'a[{name}="{label}"]'
-    for string in sorted(link.stripped_strings, key=len, reverse=True)[:1]:
-        label = re.split(r"\s\s|[\d\n\t]", string.strip("«»‹›←→<> \xa0") or string)[0].strip()
-        if _is_quotable(label):
-            yield f'a:-soup-contains("{label}")'
-    for icon in link.find_all(limit=3):
-        yield from (f"a:has({hook})" for hook in _hooks_saying(icon, _DIRECTION_WORDS | {"right"}))
-        if _is_quotable(label := attribute(icon, "alt")):
-            yield f'a:has(img[alt="{label}"])'
+def _by_markup(link: Tag) -> Iterator[str]:
+    parts = [(part, _form(link, part)) for part in _parts(link)]
+    for part, form in parts:
+        for hook in hooks(part):
+            words = name_words(hook)
+            if _ONWARD_WORDS.isdisjoint(words) != _BACK_WORDS.isdisjoint(words):
+                yield form.format(hook)
+    for (part, form), name in product(parts, _LABEL_ATTRIBUTES):
+        if _QUOTABLE.fullmatch(label := attribute(part, name)):
+            yield form.format(f'{part.css.escape(part.name)}[{name}="{label}"]')
 
 
-def _current_marker(link: Tag) -> str:
+def _form(link: Tag, part: Tag) -> str:
+    """How a selector for one of the link's parts becomes a selector for the link."""
+    if part is link:
+        return "{}"
+    return "{} a" if part is link.parent else "a:has({})"
+
+
+def _after_current(link: Tag) -> str:
     """For a page number, a selector that reaches it as the one after the current page's."""
-    for part in _link_and_wrapper(link):
-        before = part.find_previous_sibling()
-        if not before or not text(before).isdecimal():
+    for part, step in ((link, "a"), (link.parent, "* a")):
+        before = part.find_previous_sibling() if part else None
+        if not before or len(before.contents) > _WRAPPER_NODES or not text(before).isdecimal():
             continue
-        step = "a" if part is link else f"{part.name} a"
         for name in attribute(before, "class").split():
-            if _CURRENT_WORDS.intersection(name_words(name)) and re.fullmatch(
-                r"[a-zA-Z][\w-]*", name
-            ):
-                return f".{name} + {step}"
+            if _CURRENT_WORDS.intersection(name_words(name)):
+                return f".{link.css.escape(name)} + {step}"
         if before.has_attr("aria-current"):
             return f"[aria-current] + {step}"
-        if before.select_one("[aria-current]"):
-            return f"{before.name}:has([aria-current]) + {step}"
-        if before.name != "a" and not before.find("a", href=True):
-            return f"{before.name}{':not(:has(a))' * (part is not link)} + {step}"
+        if any(child.has_attr("aria-current") for child in child_elements(before)):
+            return f":has(> [aria-current]) + {step}"
+        if before.name != "a" and not before.find("a"):
+            return f"{link.css.escape(before.name)}:not(:has(a)) + {step}"
     return ""
 
 
-def _link_and_wrapper(link: Tag) -> list[Tag]:
-    """The link, and its parent if that holds little else."""
+def _is_rel_next(link: Tag) -> bool:
+    return "next" in attribute(link, "rel").lower().split()
+
+
+def _labels(link: Tag) -> list[str]:
+    named = (attribute(part, n) for part in _parts(link) for n in _LABEL_ATTRIBUTES)
+    return [label for label in (text(link), *named) if 0 < len(label) <= _LONGEST_LABEL]
+
+
+def _parts(link: Tag) -> list[Tag]:
+    """The link, its parent if that holds no other link, and the icon inside it."""
     parent = link.parent
-    is_wrapper = (
-        parent and len(parent.contents) <= 5 and len(parent.find_all("a", recursive=False)) == 1
-    )
-    return [link, parent] if parent and is_wrapper else [link]
+    wrapper = [parent] if parent and len(parent.contents) <= _WRAPPER_NODES else []
+    if any(
+        node is not link and node.name == "a" for box in wrapper for node in child_elements(box)
+    ):
+        wrapper = []
+    return [link, *wrapper, *child_elements(link)[:2]]
 
 
-def _pager_hook(link: Tag) -> str:
+def _pager(link: Tag) -> str:
     """The enclosing pager's selector and a space, or ""."""
-    found = (hook for box in islice(link.parents, 4) for hook in _hooks_saying(box, _PAGER_WORDS))
-    return next((f"{hook} " for hook in found), "")
-
-
-def _hooks_saying(element: Tag, words: frozenset[str]) -> list[str]:
-    return [hook for hook in hooks(element) if words.intersection(name_words(hook))]
-
-
-def _is_quotable(label: str) -> bool:
-    return bool(re.fullmatch(r'[^"\\\d\x00-\x1f]+', label))
+    found = (hook for parent in islice(link.parents, _PAGER_LEVELS) for hook in hooks(parent))
+    return next((f"{hook} " for hook in found if _PAGER_WORDS.intersection(name_words(hook))), "")

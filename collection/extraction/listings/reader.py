@@ -11,7 +11,15 @@ from collection.extraction.documents import Document, UnreadableError
 from collection.extraction.listings.addresses import is_index_address
 from collection.extraction.listings.cards import Card, find_cards
 from collection.extraction.listings.labels import is_date, is_prompt
-from collection.extraction.listings.markup import Markup, page_key, parse, text
+from collection.extraction.listings.markup import (
+    HEADINGS,
+    Markup,
+    child_elements,
+    elements_in,
+    page_key,
+    parse,
+    text,
+)
 from collection.extraction.listings.selectors import selector_error
 from collection.extraction.listings.teasers import card_date, card_summary
 from collection.extraction.listings.titles import best_title, is_title_element
@@ -37,7 +45,7 @@ def read_listing(document: Document, selectors: Mapping[str, str]) -> ListingPag
 
 def read_entries(page: Markup, matched: Sequence[Tag]) -> tuple[Entry, ...]:
     """One entry for each post that the matched elements link to, in page order."""
-    links = list(_links(page, matched))
+    links = list(links_of(page, matched))
     posts = _post_keys([page.target(link) for link in links])
     cards: defaultdict[str, list[Card]] = defaultdict(list)
     for post, card in zip(posts, find_cards(zip(posts, links, strict=True)), strict=True):
@@ -46,7 +54,7 @@ def read_entries(page: Markup, matched: Sequence[Tag]) -> tuple[Entry, ...]:
 
 
 def first_target(page: Markup, matched: Sequence[Tag]) -> str:
-    return next(map(page.target, _links(page, matched)), "")
+    return next(map(page.target, links_of(page, matched)), "")
 
 
 def _select(page: Markup, key: str, selector: str) -> list[Tag]:
@@ -74,7 +82,7 @@ def _post_keys(urls: Sequence[str]) -> list[str]:
     return [page if page in bare else page + fragment for page, fragment in places]
 
 
-def _links(page: Markup, matched: Sequence[Tag]) -> Iterator[Tag]:
+def links_of(page: Markup, matched: Sequence[Tag]) -> Iterator[Tag]:
     """For each match, the link that it is, that it sits in, or that it holds."""
     matched_ids = set(map(id, matched))
     enclosing: dict[int, Tag | None] = {}
@@ -113,13 +121,18 @@ def _main_link(page: Markup, card: Tag, matched_ids: set[int]) -> Tag | None:
 
 
 def _own_links(card: Tag, matched_ids: set[int]) -> Iterator[tuple[Tag, bool]]:
-    """Links outside any nested match, each with whether it is or holds a title."""
+    """Links outside any nested card, each with whether it is or holds a title."""
     pending = [(card, False)]
     while pending:
         element, titled = pending.pop()
         if element.name == "a":
-            yield element, titled or any(map(is_title_element, [element, *element.find_all()]))
+            yield element, titled or any(map(is_title_element, elements_in(element)))
             continue
         titled = titled or is_title_element(element)
-        children = (child for child in element.contents[::-1] if isinstance(child, Tag))
-        pending += [(child, titled) for child in children if id(child) not in matched_ids]
+        for child in reversed(child_elements(element)):
+            if id(child) not in matched_ids or _names_link(child):
+                pending.append((child, titled))
+
+
+def _names_link(element: Tag) -> bool:
+    return element.name == "a" or element.name in HEADINGS

@@ -4,6 +4,9 @@ import re
 
 import soupsieve
 
+MAX_LENGTH = 2_000
+MAX_BRACKETS = 50  # matching recurses into each
+
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'|\\.""")
 _HINTS = (
     (
@@ -11,7 +14,7 @@ _HINTS = (
         "This is an address. Write a CSS selector, such as h2 a.",
     ),
     (
-        re.compile(r"^[(.]*/|\[@|/@|/text\(\)|^xpath[:=]", re.IGNORECASE),
+        re.compile(r"^[(.]*/|\[@|/[@a-z*]|^xpath[:=]", re.IGNORECASE),
         'This looks like XPath. Write CSS: h2.title a, not //h2[@class="title"]/a.',
     ),
     (
@@ -20,7 +23,7 @@ _HINTS = (
     ),
     (
         re.compile(r"::?(?:attr\(|text\b)|@\w+$", re.IGNORECASE),
-        "Leave out ::attr(), ::text or @href. Select the element; its link or text is read for you.",
+        "Leave out ::attr(), ::text or @href. Select the element, and its link or text is read.",
     ),
     (
         re.compile(r"::|:(?:before|after|first-line|first-letter)\b", re.IGNORECASE),
@@ -34,12 +37,12 @@ def selector_error(selector: str) -> str:
     selector = selector.strip()
     if not selector:
         return "The selector is empty."
+    if len(selector) > MAX_LENGTH or selector.count("(") > MAX_BRACKETS:
+        return f"A selector may have at most {MAX_LENGTH:,} characters and {MAX_BRACKETS} brackets."
     try:
         soupsieve.compile(selector)
     except (soupsieve.SelectorSyntaxError, NotImplementedError, ValueError) as error:
         bare = _QUOTED.sub("", selector)
         hints = (hint for mistake, hint in _HINTS if mistake.search(bare))
         return next(hints, f"This is not a CSS selector: {str(error).splitlines()[0]}.")
-    except RecursionError:
-        return "The selector is nested too deeply."
     return ""

@@ -2,21 +2,31 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import islice
 
 from bs4 import Tag
 
 from collection.extraction.dates import parse_date
-from collection.extraction.listings.cards import Card, elements_in
+from collection.extraction.listings.cards import Card
 from collection.extraction.listings.labels import FULL_DATE, is_date, is_prompt, mentions_date
-from collection.extraction.listings.markup import attribute, name_words, text
-
-_SUMMARY_WORDS = frozenset(
-    ["abstract", "dek", "desc", "description", "excerpt", "intro", "lede", "snippet", "standfirst", "summary", "teaser"]
+from collection.extraction.listings.markup import (
+    HEADINGS,
+    attribute,
+    child_elements,
+    elements_in,
+    name_words,
+    text,
+    vocabulary,
 )
-_BYLINE_WORDS = frozenset(["author", "bio", "byline", "caption", "date", "footer", "info", "meta", "metadata", "tags"])
+
+_SUMMARY_WORDS = vocabulary(
+    "abstract dek desc description excerpt intro lede snippet standfirst summary teaser"
+)
+_BYLINE_WORDS = vocabulary("author bio byline caption date footer meta metadata tags")
 _REVISION_WORDS = frozenset({"modified", "updated"})
 _SHORTEST_NAMED_SUMMARY = 20
 _SHORTEST_PARAGRAPH = 60
+_ELEMENTS_TRIED = 5
 _LONGEST_SUMMARY = 1_000
 
 
@@ -33,19 +43,23 @@ def card_date(card: Card, title: str) -> datetime | None:
 
 def card_summary(card: Card, title: str) -> str:
     """The text that the card marks as a summary, else its first real paragraph."""
-    paragraphs: list[Tag] = []
-    pending = [card.edge]
+    elements = list(_outside_bylines(card.edge))
+    named = (e for e in elements if _SUMMARY_WORDS.intersection(name_words(attribute(e, "class"))))
+    paragraphs = (element for element in elements if element.name == "p")
+    for found, shortest in ((named, _SHORTEST_NAMED_SUMMARY), (paragraphs, _SHORTEST_PARAGRAPH)):
+        for element in islice(found, _ELEMENTS_TRIED):
+            if len(summary := _summary(element, title)) >= shortest:
+                return summary
+    return ""
+
+
+def _outside_bylines(card: Tag) -> Iterator[Tag]:
+    pending = child_elements(card)[::-1]
     while pending:
         element = pending.pop()
-        words = name_words(attribute(element, "class"))
-        is_named = not _SUMMARY_WORDS.isdisjoint(words)
-        if is_named and (summary := _summary(element, title, _SHORTEST_NAMED_SUMMARY)):
-            return summary
-        if element is card.edge or _BYLINE_WORDS.isdisjoint(words):
-            paragraphs += [element] * (element.name == "p")
-            pending += [child for child in element.contents[::-1] if isinstance(child, Tag)]
-    summaries = (_summary(paragraph, title, _SHORTEST_PARAGRAPH) for paragraph in paragraphs)
-    return next(filter(None, summaries), "")
+        if _BYLINE_WORDS.isdisjoint(name_words(attribute(element, "class"))):
+            yield element
+            pending += child_elements(element)[::-1]
 
 
 def _timestamps(card: Tag) -> Iterator[str]:
@@ -69,19 +83,14 @@ def _datelines(card: Tag, title: str) -> Iterator[str]:
             yield line
 
 
-def _summary(element: Tag, title: str, shortest: int) -> str:
-    parts = [text(block) for block in element.find_all("p")] or [text(element)]
-    summary = " ".join(filter(None, parts))
-    for link in element.find_all("a"):
-        if is_prompt(label := text(link)):
-            summary = summary.removesuffix(label).rstrip()
-    if (
-        len(summary) < shortest
-        or mentions_date(summary)
-        or (title and title in text(element)[: len(title) + 40] and element.find("a"))
-        or summary == title
-    ):
+def _summary(element: Tag, title: str) -> str:
+    inner = elements_in(element)
+    paragraphs = [part for part in inner if part.name == "p"][:_ELEMENTS_TRIED]
+    summary = " ".join(map(text, paragraphs or [element])).strip()
+    labels = [text(part) for part in inner if part.name == "a" or part.name in HEADINGS]
+    for label in filter(is_prompt, labels):
+        summary = summary.removesuffix(label).rstrip()
+    holds_title = summary == title or (title in labels and summary.startswith(title))
+    if holds_title or mentions_date(summary):
         return ""
-    if len(summary) > _LONGEST_SUMMARY:
-        return summary[:_LONGEST_SUMMARY].rsplit(" ", 1)[0] + "…"
-    return summary
+    return summary if len(summary) <= _LONGEST_SUMMARY else f"{summary[:_LONGEST_SUMMARY]}…"

@@ -4,21 +4,32 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bs4 import Tag
-from bs4.element import NavigableString, PageElement
+from bs4.element import PageElement
 
-from collection.extraction.listings.cards import Card, elements_in
+from collection.extraction.listings.cards import Card
 from collection.extraction.listings.labels import is_date, is_prompt, word_count
-from collection.extraction.listings.markup import HEADINGS, Markup, attribute, name_words, page_key
+from collection.extraction.listings.markup import (
+    HEADINGS,
+    Markup,
+    attribute,
+    elements_in,
+    name_words,
+    page_key,
+    vocabulary,
+)
 
 _LONGEST_TITLE = 300
+_HEADINGS_TRIED = 3
 _SENTENCE_WORDS = 3  # fewer may be a category or an author
 _TITLE_WORDS = frozenset({"title", "headline", "heading", "titel", "titre", "titulo"})
-_NOT_TITLE_WORDS = frozenset(
-    ["author", "badge", "byline", "cat", "categories", "category", "date", "eyebrow", "kicker", "meta", "sub", "tag", "tags", "time"]
+_NOT_TITLE_WORDS = vocabulary(
+    "author badge byline cat categories category date eyebrow kicker meta sub tag tags time"
 )
-_PHRASING = frozenset(["abbr", "b", "br", "cite", "code", "em", "font", "i", "kbd", "mark", "q", "s", "strong", "sub", "sup", "tt", "u", "wbr"])
+_PHRASING = vocabulary("abbr b cite code em font i kbd mark q s strong sub sup tt u wbr")
+_AFTER_DATE = re.compile(r"(?: [-–—|·»]|:) ")
 _LEAD_IN = re.compile(
-    r"^(?:(?:perma(?:nent )?|post )link(?: to| for|:)|(?:read more|continue reading)(?: about|:)?) ",
+    r"^(?:(?:perma(?:nent )?|post )link(?: to| for|:)|(?:read more|continue reading)(?: about|:)?)"
+    r"\s",
     re.IGNORECASE,
 )
 
@@ -81,7 +92,7 @@ def _headings_in(element: Tag) -> list[Tag]:
     titles = [inner for inner in elements_in(element) if is_title_element(inner)]
     headings = [title for title in titles if title.name in HEADINGS]
     headings.sort(key=lambda heading: (_is_side_note(heading), heading.name))
-    return headings or titles[::-1]
+    return (headings or titles[::-1])[:_HEADINGS_TRIED]
 
 
 def _is_side_note(element: Tag) -> bool:
@@ -92,29 +103,37 @@ def _is_side_note(element: Tag) -> bool:
 def _main_line(element: Tag) -> str:
     """The element's text, without the date, category or teaser that it may also hold."""
     lines = [line for line in _lines(element) if not is_date(line) and not is_prompt(line)]
-    sentences = (line for line in lines if word_count(line) >= _SENTENCE_WORDS)
-    first = next(sentences, "")
-    is_teaser = first.endswith((".", "…")) and first != lines[0]
-    return lines[lines.index(first) - 1] if is_teaser else first or max(lines, key=len, default="")
+    if element.name in HEADINGS or (element.parent and element.parent.name in HEADINGS):
+        return _without_leading_date(" ".join(lines))
+    for index, line in enumerate(lines):
+        if word_count(line) >= _SENTENCE_WORDS:
+            is_teaser = index > 0 and line.endswith((".", "…"))
+            return _without_leading_date(lines[index - is_teaser])
+    return max(lines, key=len, default="")
+
+
+def _without_leading_date(line: str) -> str:
+    date, *title = _AFTER_DATE.split(line, maxsplit=1)
+    return title[0] if title and is_date(date) else line
 
 
 def _lines(element: Tag) -> list[str]:
     """The element's text, split wherever markup sets a part of it apart."""
     pieces: list[str] = []
-    pending: list[PageElement | str] = element.contents[::-1]
+    pending: list[PageElement | str] = [*reversed(element.contents)]
     while pending:
         node = pending.pop()
         if isinstance(node, Tag):
-            edge = "\0" if _stands_apart(node) else " " * (node.name == "br")
-            pending += [edge] if _is_side_note(node) else [edge, *node.contents[::-1], edge]
-        elif isinstance(node, str | NavigableString):
+            edge = "\0" * _stands_apart(node)
+            pending += [edge] if _is_side_note(node) else [edge, *reversed(node.contents), edge]
+        elif isinstance(node, str):
             pieces.append(node)
     return [line for part in "".join(pieces).split("\0") if (line := " ".join(part.split()))]
 
 
 def _stands_apart(element: Tag) -> bool:
-    if element.name in _PHRASING:
-        return False
+    if element.name != "span":
+        return element.name not in _PHRASING
     beside = (element.previous_sibling, element.next_sibling)
     in_sentence = any(isinstance(node, str) and node.strip() for node in beside)
-    return element.name != "span" or not in_sentence or is_date(element.get_text().strip())
+    return not in_sentence or is_date((element.string or "").strip())
