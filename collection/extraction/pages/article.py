@@ -6,7 +6,6 @@ from dataclasses import replace
 from collection.extraction.documents import Document
 from collection.extraction.pages.echo import echoes
 from collection.extraction.pages.reading import Reading
-from collection.extraction.pages.tree import check_nesting
 from collection.extraction.pages.walls import find_wall
 from collection.extraction.results import Entry, Page
 
@@ -20,9 +19,9 @@ def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) ->
         text = "\n".join(html.replace("\0", "").splitlines()).strip("\n").rstrip()
         return Page(text, echoes_entry=echoes(text, entry))
 
-    html, chosen = _editors_choice(html, selectors)
     reading = Reading(html, document.url, entry)
-    text = chosen.text or reading.text
+    remainder, chosen = _editors_choice(document, selectors)
+    text = chosen.text or (Reading(remainder, document.url, entry) if remainder else reading).text
     page = Page(
         text=text,
         title=chosen.title or reading.title,
@@ -35,12 +34,11 @@ def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) ->
     return replace(page, wall=wall, echoes_entry=False) if wall else page
 
 
-def _editors_choice(html: str, selectors: Mapping[str, str]) -> tuple[str, Page]:
+def _editors_choice(document: Document, selectors: Mapping[str, str]) -> tuple[str, Page]:
     given = {key: selectors[key] for key in SELECTOR_KEYS if selectors.get(key)}
     if not given:
-        return html, Page(text="")
+        return "", Page(text="")
     # Importing beautifulsoup4 costs as much as reading dozens of pages.
     from collection.extraction.pages.selectors import select
 
-    check_nesting(html)
-    return select(html, given)
+    return select(document, given)

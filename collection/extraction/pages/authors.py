@@ -27,7 +27,8 @@ _AFTER_NAMES = re.compile(
 )
 _BETWEEN_NAMES = re.compile(r"[,;]| (?:and|und|et|y|&) ")
 _NOT_A_NAME = re.compile(
-    r"[@:?!]|www\.|^(?:por|von|par)?\W*$|^\d|\b(?:admin\w*|authors?|autor\w*|unknown|by|about|posts|follow|share|sign)\b",
+    r"[@:?!]|www\.|^\d|^(?:the )?(?:authors?|autor\w*|por|von|par)?\W*$"
+    r"|\b(?:admin\w*|unknown|by|about|posts|follow|share|sign)\b",
     re.IGNORECASE,
 )
 
@@ -54,8 +55,8 @@ def _credits(tree: LexborHTMLParser, declared: Declarations, scan: Scan) -> Iter
         yield declared.meta(name)
     for node in tree.css(_MARKS)[:10]:
         if node.tag != "body" and not _IN_COMMENT.search(node.attrs.get("class") or ""):
-            name = node.css_first("[itemprop=name], .fn, [class*=name i], a") or node
-            yield [" ".join((name.text() or node.text()).split())]
+            person = node.css_first("[itemprop=name], .fn, [class*=name i], a") or node
+            yield [" ".join((person.text() or node.text()).split())]
 
 
 def _split(credit: str) -> Iterator[str]:

@@ -98,11 +98,9 @@ class _Walk:
                     parts.append(text)
                     if self._links_open:
                         self._linked += len(text.strip())
-            elif tag in tags.NOT_TEXT or (tag in skips and skips[tag](node)):
-                pass
             elif (child := node.first_child) is None:
                 self._pass_empty(tag)
-            else:
+            elif tag not in tags.NOT_TEXT and not (tag in skips and skips[tag](node)):
                 leave = self._enter(node, tag)
                 stack.append((node, tag, len(blocks), leave))
                 node = child
@@ -113,9 +111,12 @@ class _Walk:
     def _pass_empty(self, tag: str) -> None:
         if tag == "br":
             self._parts.append(_BREAK)
+        elif self._in_code:
+            if tag == "div":
+                self._parts.append(_BREAK)
         elif tag in tags.CELLS:
             self._cell_starts[-1].append(len(self.blocks))
-        elif self._parts and tag in tags.BLOCKS and not self._in_code:
+        elif self._parts and tag in tags.BLOCKS:
             self._end_block()
 
     def _enter(self, node: LexborNode, tag: str) -> _Leave | None:
@@ -216,7 +217,9 @@ class _Walk:
 
 
 def _prose(parts: list[str]) -> str:
-    text = " ".join("".join(parts).split())
+    text = "".join(parts).strip()
+    if not text.isprintable() or "  " in text:  # most text needs no folding, which is slow
+        text = " ".join(text.split())
     if _BREAK not in text:
         return text
     lines = "\n".join(line.strip() for line in text.split(_BREAK))

@@ -21,7 +21,7 @@ def byline_lines(scan: Scan) -> Iterator[str]:
 def byline_regions(scan: Scan) -> list[Region]:
     """The small regions near the headline, likeliest first."""
     rank = {index: place for place, index in enumerate(_neighbourhood(scan))}
-    near = (r for r in scan.regions if r.start in rank and r.end - r.start == 1)
+    near = (r for r in scan.regions if r.start in rank and r.end - r.start <= 3)
     return sorted(near, key=lambda region: rank[region.start])
 
 

@@ -26,8 +26,9 @@ def without_clutter(scan: Scan, container: Region, kept: list[int], prose: Total
         *_boxes(scan, container, prose),
         *_teaser_cards(scan, container, prose),
         *_repeats(blocks, kept),
-        *_stray_links(scan, kept),
     }
+    if not _is_link_post(scan, container, kept):
+        clutter.update(_stray_links(scan, kept))
     return [
         index
         for index in kept
@@ -92,6 +93,13 @@ def _repeats(blocks: list[Block], kept: list[int]) -> Iterator[int]:
             if block.text in seen:
                 yield index
             seen.add(block.text)
+
+
+def _is_link_post(scan: Scan, container: Region, kept: list[int]) -> bool:
+    if container is not scan.post or container.tag != "article":
+        return False
+    blocks = [scan.blocks[index] for index in kept]
+    return 2 * sum(block.linked for block in blocks) > sum(len(block.text) for block in blocks)
 
 
 def _stray_links(scan: Scan, kept: list[int]) -> Iterator[int]:

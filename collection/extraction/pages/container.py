@@ -12,12 +12,12 @@ BODY_BONUS = 1.3  # for an element named as an article's body
 LEAD_BONUS = 1.3  # for holding the text that the page describes itself by
 HALVING_DISTANCE = 10_000  # prose between the headline and a region that halves its score
 WIDER_DISCOUNT = 0.92  # a wider region must add more than a few stray lines
-TRUST_WITHIN = {Hint.DOUBTFUL: 0.6, Hint.BOILERPLATE: 0.25, Hint.FOREIGN: 0.02}
+TRUST_WITHIN = {Hint.DOUBTFUL: 0.6, Hint.BOILERPLATE: 0.25, Hint.FOREIGN: 0.005}
 
 
 def choose_container(scan: Scan) -> Region:
     prose = scan.prose_outside(scan.boilerplate())
-    best, best_score = scan.regions[-1], 0.0
+    best, best_score = scan.post or scan.regions[-1], 0.0
     evidence = zip(scan.regions, scan.hints, _worths(scan), _trusts(scan), strict=True)
     for region, hint, worth, trust in evidence:
         if worth * BODY_BONUS * LEAD_BONUS <= best_score:

@@ -37,11 +37,18 @@ def extent(scan: Scan, container: Region, prose: Totals) -> range:
         ):
             end = region.end
             break
-    for index in range(start, end):
-        near_end = prose.between(index, end) < MAX_SHARE_BELOW_CLOSER * whole
-        if near_end and scan.blocks[index].tag != "li" and is_closer(scan.blocks[index].text):
-            return range(start, index)
-    return range(start, end)
+    return range(start, _first_closer(scan, range(start, end), prose))
+
+
+def _first_closer(scan: Scan, span: range, prose: Totals) -> int:
+    limit = MAX_SHARE_BELOW_CLOSER * prose.between(span.start, span.stop)
+    end = span.stop
+    for index in reversed(span):
+        if prose.between(index, span.stop) >= limit:
+            break
+        if not scan.blocks[index].bullet and is_closer(scan.blocks[index].text):
+            end = index
+    return end
 
 
 def standfirst(scan: Scan, container: Region, boilerplate: Sequence[bool]) -> list[int]:
@@ -86,7 +93,7 @@ def _is_label(block: Block) -> bool:
 
 
 def _precedes(block: Block) -> bool:
-    is_structure = block.is_heading or block.tag in VERBATIM or (block.bullet and not block.linked)
+    is_structure = block.is_heading or block.tag in VERBATIM or block.bullet
     return not is_structure and _is_label(block) and not block.text.endswith((":", ","))
 
 

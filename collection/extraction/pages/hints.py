@@ -4,10 +4,8 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
-from selectolax.lexbor import LexborNode
-
 from collection.extraction.pages import tags
-from collection.extraction.pages.blocks import Region, Skips
+from collection.extraction.pages.blocks import Region
 
 
 class Hint(IntEnum):
@@ -20,34 +18,41 @@ class Hint(IntEnum):
     FOREIGN = 4  # comments and consent notices, which may well be longer than the article
 
 
-def _names(words: str, stems: str) -> re.Pattern[str]:
-    """Matches any of the words on its own, or any of the stems as part of a longer word."""
-    return re.compile(
-        rf"(?<![a-z])(?:{'|'.join(words.split())})(?![a-z])|{'|'.join(stems.split())}"
-    )
+def _any_of(words: str = "", stems: str = "") -> re.Pattern[str]:
+    """Matches one of the words, or any word that holds one of the stems."""
+    return re.compile("|".join([*words.split(), f".*(?:{'|'.join(stems.split())}).*"]))
 
 
-_BOILERPLATE = _names(
-    words="bio cta gutter linenos login next prev tags? toc",
-    stems="""author(?!i) breadcrumb byline caption comment(?!ary) copyright
-    disclaimer disclosure disqus donat feedback footer infobox kommentar modal
-    most-?(?:read|viewed) navbar newsletter outbrain pagination popmake popular popup postmeta
-    read-?(?:also|next) recommend related respond screen-reader share(?:bar|daddy) sign-?up similar
-    sr-only table-of-contents taboola textbox trending visually-?hidden wptoc yarpp""",
+_WORDS = {
+    Hint.FOREIGN: _any_of(stems="consent cookie gdpr onetrust"),
+    Hint.BOILERPLATE: _any_of(
+        words="bio cta gutter linenos login next prev tags? toc",
+        stems="""author(?!i) breadcrumb byline caption comment(?!ary) copyright disclaimer
+        disclosure disqus donat feedback footer infobox kommentar modal navbar newsletter outbrain
+        pagination popmake popular popup postmeta recommend related respond share(?:bar|daddy)
+        signup similar taboola textbox trending wptoc yarpp""",
+    ),
+    Hint.DOUBTFUL: _any_of(
+        words="""ads? btn carousel contact credits? date follow gallery likes? menu meta more nav
+        (?:no)?print rating search slider tools? utility""",
+        stems="""advert affiliate banner dropdown excerpt navigation overlay paywall promo share
+        sharing sidebar skip social sponsor subscri teasers timestamp toolbar""",
+    ),
+}
+# Names that tell only as a whole. Each group is named for its hint.
+_PHRASES = re.compile(
+    r"""(?<![a-z])(?:
+      (?P<FOREIGN> ^(?:(?:article|blog|post|user)[-_]+)?comments?
+        (?:[-_]*(?:area|body|container|content|list|section|thread|wrap|wrapper))?$ )
+    | (?P<BOILERPLATE> most-?(?:read|viewed) | read-?(?:also|next) | screen-reader | sign-up
+        | sr-only | table-of-contents | visually-?hidden )
+    | (?P<DOUBTFUL> ^hidden$ | ^widget$ | widget[_-](?:area|custom|recent|text)
+        | teaser-?(?:box|item|list) )
+    | (?P<BODY> (?:article|blog|entry|news|post|story)[-_]*(?:body|content|text) )
+    )""",
+    re.VERBOSE,
 )
-_DOUBTFUL = _names(
-    words="""ads? btn carousel contact credits? date follow gallery likes? menu meta more nav
-    (?:no)?print rating search slider tools? utility""",
-    stems="""advert affiliate banner dropdown excerpt ^hidden$ navigation overlay paywall promo
-    share sharing sidebar skip social sponsor subscri teaser(?:s|-?list|-?box|-?item) timestamp
-    toolbar ^widget$ widget[_-](?:area|custom|recent|text)""",
-)
-_FOREIGN = re.compile(
-    r"(?:(?:article|blog|post|user)[-_]+)?comments?"
-    r"(?:[-_]*(?:area|body|container|content|list|section|thread|wrap|wrapper))?"
-    r"|.*(?:cookie|consent|gdpr|onetrust).*"
-)
-_BODY = re.compile(r"(?:article|blog|entry|news|post|story)[-_]*(?:body|content|text)")
+_WORD = re.compile(r"[a-z]{2,}")
 # Such as "tag-cookies", "has-sidebar" and "print:hidden": they do not say what the element is.
 _STATE = re.compile(
     r"^(?:category|format|tag|type)-|(?<![a-z])(?:has|is|no|not|with|without)[-_]|[\[(:]|embed"
@@ -55,25 +60,33 @@ _STATE = re.compile(
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden")
-_MENU = re.compile(r"menu|nav|dropdown|footer|categor|archive|social|share", re.IGNORECASE)
-_UNSEEN = re.compile(r"sr-only|screen-?reader|visually-?hidden|mw-editsection|headerlink")
+_TAG_HINTS = dict.fromkeys(tags.BOILERPLATE, Hint.BOILERPLATE)
+_TELLING_ATTRIBUTES = frozenset(
+    {"aria-hidden", "class", "hidden", "id", "itemprop", "role", "style"}
+)
 _MAX_ID_WORDS = 4  # a longer id is a heading's words, not a name
 
 
 def hint_of(region: Region) -> Hint:
-    hint = Hint.BOILERPLATE if region.tag in tags.BOILERPLATE else Hint.NONE
-    attributes = region.node.attributes
-    for attribute, value in attributes.items():
-        if attribute in ("class", "role", "itemprop"):
-            hint = max(hint, _hint_of_names(value or ""))
-        elif attribute == "id":
-            if value and region.tag not in tags.HEADINGS and value.count("-") < _MAX_ID_WORDS:
-                hint = max(hint, _hint_of_name(value))
-        elif attribute == "aria-hidden" and value == "true":
-            hint = max(hint, Hint.DOUBTFUL)
-        elif attribute in ("hidden", "style") and _is_hidden(attributes):
-            hint = max(hint, Hint.BOILERPLATE)
+    hint = _TAG_HINTS.get(region.tag, Hint.NONE)
+    for attribute, value in region.node.attributes.items():
+        if attribute in _TELLING_ATTRIBUTES:
+            told = hint_of_names(value) if attribute == "class" else _told_by(attribute, region)
+            if told > hint:
+                hint = told
     return hint
+
+
+def _told_by(attribute: str, region: Region) -> Hint:
+    attributes = region.node.attributes
+    value = attributes[attribute] or ""
+    if attribute in ("hidden", "style"):
+        return Hint.BOILERPLATE if _is_hidden(attributes) else Hint.NONE
+    if attribute == "aria-hidden":
+        return Hint.DOUBTFUL if value == "true" else Hint.NONE
+    if attribute == "id" and (region.tag in tags.HEADINGS or value.count("-") >= _MAX_ID_WORDS):
+        return Hint.NONE
+    return hint_of_names(value)
 
 
 def _is_hidden(attributes: dict[str, str | None]) -> bool:
@@ -84,37 +97,21 @@ def _is_hidden(attributes: dict[str, str | None]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _hint_of_names(names: str) -> Hint:
-    return max(map(_hint_of_name, names.split()), default=Hint.NONE)
+def hint_of_names(names: str | None) -> Hint:
+    return max(map(_hint_of_name, (names or "").split()), default=Hint.NONE)
 
 
 @lru_cache(maxsize=16384)
 def _hint_of_name(name: str) -> Hint:
     if not name.islower():
         name = _CAMEL_HUMP.sub("-", name).lower()
-    if _STATE.search(name):
-        return Hint.NONE
-    if _FOREIGN.fullmatch(name):
-        return Hint.FOREIGN
-    if _BOILERPLATE.search(name):
-        return Hint.BOILERPLATE
-    if _DOUBTFUL.search(name):
-        return Hint.DOUBTFUL
-    return Hint.BODY if _BODY.search(name) else Hint.NONE
+    # Names are endless, but the words in them recur, so those are what is judged and remembered.
+    hint = max(map(_hint_of_word, _WORD.findall(name)), default=Hint.NONE)
+    if phrase := _PHRASES.search(name):
+        hint = max(hint, Hint[str(phrase.lastgroup)])
+    return Hint.NONE if hint and _STATE.search(name) else hint
 
 
-def _holds_no_article(node: LexborNode) -> bool:
-    """An unclosed <nav> can swallow the rest of the page."""
-    return node.css_first("h1, main, article") is None
-
-
-def _is_menu(node: LexborNode) -> bool:
-    return bool(_MENU.search(node.attrs.get("class") or "")) and _holds_no_article(node)
-
-
-def _is_unseen(node: LexborNode) -> bool:
-    return bool(_UNSEEN.search(node.attrs.get("class") or ""))
-
-
-# Menus are half of a page's elements, so not walking them saves much of the time.
-SKIPS: Skips = {"nav": _holds_no_article, "ul": _is_menu, "span": _is_unseen}
+@lru_cache(maxsize=16384)
+def _hint_of_word(word: str) -> Hint:
+    return next((hint for hint, words in _WORDS.items() if words.fullmatch(word)), Hint.NONE)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from collection.extraction.pages.blocks import Block
-from collection.extraction.pages.words import folded
+from collection.extraction.pages.words import folded, squeezed
 
 MIN_TITLE_SHARE = 0.3  # of a declared title, which often carries the site's name too
 H1_BONUS = 0.45  # an <h1> beats a poor match elsewhere, but not a good one
@@ -12,7 +12,9 @@ LEAD_OPENING_CHARS = 60
 MAX_LEADS = 5
 
 
-def find_headline(blocks: Sequence[Block], titles: Sequence[str]) -> int | None:
+def find_headline(
+    blocks: Sequence[Block], titles: Sequence[str], site_names: set[str]
+) -> int | None:
     """The index of the block that best repeats one of the titles."""
     wanted = {folded(title) for title in titles} - {""}
     everything = " ".join(titles).casefold()
@@ -20,7 +22,7 @@ def find_headline(blocks: Sequence[Block], titles: Sequence[str]) -> int | None:
     for index, block in enumerate(blocks):
         if block.is_heading or _may_repeat(block, everything):
             score = _headline_score(block, wanted)
-            if score > best_score:
+            if score > best_score and squeezed(block.text) not in site_names:
                 best, best_score = index, score
     return best
 

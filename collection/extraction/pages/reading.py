@@ -3,16 +3,24 @@
 from datetime import datetime
 from functools import cached_property
 
+from selectolax.lexbor import LexborHTMLParser
+
 from collection.extraction.pages.authors import find_authors
 from collection.extraction.pages.blocks import Outline, Skips, outline
 from collection.extraction.pages.body import find_body
 from collection.extraction.pages.declarations import Declarations
 from collection.extraction.pages.fragments import html_to_text
-from collection.extraction.pages.hints import SKIPS
+from collection.extraction.pages.furniture import SKIPS
+from collection.extraction.pages.landmarks import find_headline, find_leads
 from collection.extraction.pages.layout import lay_out
 from collection.extraction.pages.published import find_published
 from collection.extraction.pages.scan import Scan, scan
-from collection.extraction.pages.title import MAX_TITLE_CHARS, declared_titles, find_title
+from collection.extraction.pages.title import (
+    MAX_TITLE_CHARS,
+    declared_titles,
+    find_site_names,
+    find_title,
+)
 from collection.extraction.pages.tree import parse
 from collection.extraction.results import Entry
 
@@ -26,20 +34,21 @@ class Reading:
         self.entry = entry
         self.tree = parse(html)
         self.declared = Declarations(self.tree)
-        self._scan = self._scanned(SKIPS)
+        self._site_names = find_site_names(self.tree, self.declared, url)
+        self._scan = self._scanned(self.tree, SKIPS)
 
     @cached_property
     def text(self) -> str:
         text = lay_out(find_body(self._scan))
         if len(text) < SCANT_CHARS:
-            rescued = max(self._text_without_scripts(), self._declared_text(), key=len)
+            rescued = max(self._text_of_everything(), self._declared_text(), key=len)
             if len(rescued) >= MIN_RESCUED_CHARS:
                 return rescued
         return text
 
     @cached_property
     def title(self) -> str:
-        return find_title(self._scan, self.declared, self.url)
+        return find_title(self._scan, self.declared, self._site_names)
 
     @cached_property
     def published_at(self) -> datetime | None:
@@ -49,18 +58,19 @@ class Reading:
     def authors(self) -> tuple[str, ...]:
         return find_authors(self.tree, self.declared, self._scan)
 
-    def _scanned(self, skips: Skips) -> Scan:
-        body = self.tree.body  # a frameset has none
-        return scan(
-            outline(body, skips) if body else Outline([], []),
-            titles=[*declared_titles(self.declared), self.entry.title[:MAX_TITLE_CHARS]],
-            descriptions=self.declared.meta("og:description", "description")[:2],
-        )
+    def _scanned(self, tree: LexborHTMLParser, skips: Skips) -> Scan:
+        body = tree.body  # a frameset has none
+        page = outline(body, skips) if body else Outline([], [])
+        titles = [*declared_titles(self.declared), self.entry.title[:MAX_TITLE_CHARS]]
+        descriptions = self.declared.meta("og:description", "description")[:2]
+        headline = find_headline(page.blocks, titles, self._site_names)
+        return scan(page, headline, find_leads(page.blocks, descriptions))
 
-    def _text_without_scripts(self) -> str:
-        """Sites that draw the article with JavaScript may keep a copy in <noscript>."""
-        self.tree.unwrap_tags(["noscript"])
-        return lay_out(find_body(self._scanned({})))
+    def _text_of_everything(self) -> str:
+        """With nothing skipped: not even <noscript>, where scripted sites may keep a copy."""
+        tree = self.tree.clone()
+        tree.unwrap_tags(["noscript"])
+        return lay_out(find_body(self._scanned(tree, {})))
 
     def _declared_text(self) -> str:
         bodies = self.declared.linked_data("articleBody")

@@ -6,11 +6,12 @@ from itertools import accumulate
 
 from collection.extraction.pages.blocks import Block, Outline, Region
 from collection.extraction.pages.hints import Hint, hint_of
-from collection.extraction.pages.landmarks import find_headline, find_leads
 
 MIN_PROSE_CHARS = 30  # outside links; less is a label
 # A region with more than this share of the page's prose is not boilerplate, whatever its name.
 MAX_PROSE_SHARE = {Hint.DOUBTFUL: 0.15, Hint.BOILERPLATE: 0.9}
+
+_CONTAINERS = ("article", "body", "div", "main", "section", "td")
 
 
 class Totals:
@@ -35,6 +36,7 @@ class Scan:
     prose: list[int]  # for each block
     headline: int | None
     leads: list[int]
+    post: Region | None  # the <article> or <main> around the headline
 
     def boilerplate(self, sparing: Region | None = None) -> list[bool]:
         """For each block, whether a region marks it. Regions around `sparing` do not count."""
@@ -49,13 +51,20 @@ class Scan:
         return _totals_outside(self.prose, mask)
 
 
-def scan(outline: Outline, titles: Sequence[str], descriptions: Sequence[str]) -> Scan:
+def scan(outline: Outline, headline: int | None, leads: list[int]) -> Scan:
     blocks, regions = outline
     unlinked = (len(block.text) - block.linked for block in blocks)
     prose = [chars if chars >= MIN_PROSE_CHARS else 0 for chars in unlinked]
-    headline = find_headline(blocks, titles)
-    hints = _credible_hints(regions, prose, headline)
-    return Scan(blocks, regions, hints, prose, headline, find_leads(blocks, descriptions))
+    # Most regions are one plain paragraph or list item, which no later step needs as a region.
+    hints = {
+        region: hint
+        for region in regions
+        if (hint := hint_of(region)) or region.end - region.start > 1 or region.tag in _CONTAINERS
+    }
+    post = _post_around(headline, regions)
+    _reconsider_foreign(hints, prose, headline, post)
+    _doubt_the_largest(hints, prose)
+    return Scan(blocks, list(hints), list(hints.values()), prose, headline, leads, post)
 
 
 def covered(block_count: int, regions: Iterable[Region]) -> list[bool]:
@@ -66,24 +75,36 @@ def covered(block_count: int, regions: Iterable[Region]) -> list[bool]:
     return [depth > 0 for depth in accumulate(edges[:-1])]
 
 
-def _credible_hints(regions: list[Region], prose: list[int], headline: int | None) -> list[Hint]:
-    """Each region's hint, unless the region holds too much of the page for it to be true."""
-    hints = [hint_of(region) for region in regions]
-    everything = Totals(prose)
-    foreign = []
-    for index, region in enumerate(regions):
-        if hints[index] is Hint.FOREIGN:
-            holds_headline = headline is not None and headline in region.span
-            if holds_headline or everything.of(region) == everything.whole:
-                hints[index] = Hint.BOILERPLATE
-            else:
-                foreign.append(region)
+def _post_around(headline: int | None, regions: list[Region]) -> Region | None:
+    if headline is None:
+        return None
+    posts = (region for region in regions if region.tag in ("article", "main"))
+    return next((post for post in posts if post.start <= headline < post.end - 1), None)
+
+
+def _reconsider_foreign(
+    hints: dict[Region, Hint], prose: list[int], headline: int | None, post: Region | None
+) -> None:
+    """Boilerplate outside the post is foreign however long; the page's own subject is not."""
+    totals = Totals(prose)
+    for region, hint in hints.items():
+        if hint <= Hint.BODY:
+            continue
+        if post and (region.end <= post.start or post.end <= region.start):
+            hints[region] = Hint.FOREIGN
+        elif hint is Hint.FOREIGN and (
+            totals.of(region) == totals.whole or (headline is not None and headline in region.span)
+        ):
+            hints[region] = Hint.BOILERPLATE
+
+
+def _doubt_the_largest(hints: dict[Region, Hint], prose: list[int]) -> None:
+    """Drops the hint of a region that holds too much of the page for it to be true."""
+    foreign = (region for region, hint in hints.items() if hint is Hint.FOREIGN)
     totals = _totals_outside(prose, covered(len(prose), foreign))
-    for index, region in enumerate(regions):
-        limit = MAX_PROSE_SHARE.get(hints[index])
-        if limit and totals.of(region) > limit * totals.whole:
-            hints[index] = Hint.NONE
-    return hints
+    for region, hint in hints.items():
+        if hint in MAX_PROSE_SHARE and totals.of(region) > MAX_PROSE_SHARE[hint] * totals.whole:
+            hints[region] = Hint.NONE
 
 
 def _totals_outside(prose: list[int], mask: Sequence[bool]) -> Totals:

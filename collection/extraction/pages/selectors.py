@@ -4,17 +4,19 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from bs4 import BeautifulSoup, Tag
-from soupsieve import SelectorSyntaxError
 
+from collection.extraction.documents import Document
+from collection.extraction.listings.markup import parse
+from collection.extraction.listings.selectors import selector_error
 from collection.extraction.pages.authors import names_in
 from collection.extraction.pages.fragments import html_to_text
 from collection.extraction.pages.published import read_date
 from collection.extraction.results import Page
 
 
-def select(html: str, selectors: Mapping[str, str]) -> tuple[str, Page]:
-    """The markup without what the editor removes, and whatever the other selectors give."""
-    soup = BeautifulSoup(html, "lxml")
+def select(document: Document, selectors: Mapping[str, str]) -> tuple[str, Page]:
+    """The markup that `remove` leaves, if it removed any, and what the other selectors give."""
+    soup = parse(document).soup
     found = {key: _matching(soup, selector) for key, selector in selectors.items()}
     # These come first, since an editor may both read a byline and remove it from the text.
     title = next(filter(None, map(_value, found.get("title", ()))), "")
@@ -30,14 +32,12 @@ def select(html: str, selectors: Mapping[str, str]) -> tuple[str, Page]:
 
     usable = {"content": text, "title": title, "published": published_at, "author": authors}
     matches = {key: len(found[key]) if usable.get(key, True) else 0 for key in found}
-    return str(soup) if removed else html, Page(text, title, published_at, authors, matches)
+    return str(soup) if removed else "", Page(text, title, published_at, authors, matches)
 
 
 def _matching(soup: BeautifulSoup, selector: str) -> list[Tag]:
-    try:
-        return list(soup.select(selector))
-    except (SelectorSyntaxError, NotImplementedError):
-        return []  # it shows as a selector that matches nothing, and the article is still read
+    # A broken selector shows as one that matches nothing, and the article is still read.
+    return [] if selector_error(selector) else list(soup.select(selector))
 
 
 def _value(element: Tag) -> str:

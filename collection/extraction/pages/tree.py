@@ -24,7 +24,8 @@ def parse(html: str) -> LexborHTMLParser:
 
 def check_nesting(html: str) -> None:
     """Raises UnreadableError if elements are nested more than MAX_DEPTH deep."""
-    if html.count("<") - html.count("</") <= MAX_DEPTH:
+    tag_count = html.count("<")
+    if tag_count <= MAX_DEPTH or tag_count - html.count("</") <= MAX_DEPTH:
         return
     elements = _OpenElements()
     for tag in _TAG.finditer(html):

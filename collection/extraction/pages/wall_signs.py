@@ -12,108 +12,119 @@ class Wall:
     title: str  # the whole title, or a whole part of it
     sentence: str  # how one of its sentences begins
     max_chars: int = 700  # a longer text is an article that merely holds such a sentence
-    follows_teaser: bool = False  # it comes after the true opening of the article
+    gate: str = ""  # for a wall that follows the article's true opening: a selector for its box
 
 
 _SORRY = r"(?:(?:sorry|oops|whoops|ups|hoppla|leider|désolé|lo sentimos)\W+(?:but )?)?"
 
-WALLS = (
-    Wall(
-        "a bot check",
-        address=r"captcha|challenge|sorry|blocked|validate|are-?you-?human",
-        title=r"just a moment|one moment,? please|attention required|are you (?:a )?(?:robot|human)"
-        r"|(?:security|bot|browser) (?:check|verification)|human verification|captcha|ddos-guard"
-        r"|pardon our interruption|making sure you're not a bot|checking your browser"
-        r"|verify(?:ing)? (?:that )?you are (?:a )?human|client challenge|einen moment(?: bitte)?"
-        r"|nur einen moment|un instant|un momento|请稍候|安全验证",
-        sentence=r"(?:please )?(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re) "
-        r"(?:a human|human|not a (?:ro)?bot)|checking (?:your browser|if the site connection)"
-        r"|(?:please )?complete the (?:security check|captcha)|press (?:&|and) hold to confirm"
-        r"|(?:we|our systems)(?: have|'ve)? (?:detected|noticed) unusual (?:traffic|activity)"
-        r"|\S+ needs to review the security of your connection|request unsuccessful\. incapsula"
-        r"|this website (?:is using|uses) a security service|enable javascript and cookies"
-        r"|(?:bitte )?bestätigen sie, dass sie (?:ein mensch|kein roboter)"
-        r"|(?:veuillez )?(?:vérifie[rz]|confirme[rz]) que vous (?:êtes (?:un )?humain|n'êtes pas)"
-        r"|(?:verifi|confirm)\w+ (?:de )?que (?:usted )?(?:eres|es) (?:un )?(?:ser )?humano"
-        r"|подтвердите, что вы не робот",
-        max_chars=1500,
-    ),
-    Wall(
-        "a consent wall",
-        address=r"(?:cookie-?|collect)?consent|cookie-?wall|guce|myprivacy|privacy-?gate|zustimmung",
-        title=r"before you continue.*|we (?:value|respect|care about) your privacy"
-        r"|your privacy(?: choices| matters| settings)?|(?:cookie|privacy) (?:consent|settings"
-        r"|preferences|notice)|consent(?: required)?|we use cookies|bevor (?:sie|du) .*(?:fortf|weiterg).*"
-        r"|(?:ihre )?(?:datenschutz|cookie|privatsphäre)-?einstellungen|avant de continuer"
-        r"|avant d'accéder à .*|antes de (?:continuar|ir a .*)|prima di continuare.*",
-        sentence=r"(?:we|this (?:web)?site|our (?:web)?site)(?: and our (?:\w+ ){0,2}partners)? "
-        r"(?:also )?(?:uses?|stores?|would like to use) .{0,40}(?:cookies|information on a device)"
-        r"|we (?:value|respect|care about) your privacy|by (?:clicking|continuing).{0,80}cookies"
-        r"|(?:please |you must )?accept (?:all |our |the use of )?cookies"
-        r"|(?:wir|diese (?:web)?s(?:ei|i)te) .{0,40}(?:verwende|nutz|setz).{0,40}cookies"
-        r"|(?:nous|ce site) .{0,40}utilis.{0,30}(?:cookies|traceurs)"
-        r"|(?:utilizamos|usamos|utilizziamo|usiamo|używamy).{0,30}cookie"
-        r"|(?:nosotros|nós|noi|est[ea]|questo) .{0,40}(?:utiliz|usa|usiamo).{0,30}cookie"
-        r"|(?:wij|we|deze website) .{0,30}gebruik.{0,30}cookies|vi (?:använder|bruger) cookies"
-        r"|мы используем .{0,20}cookie|(?:当|本).{0,30}cookie.{0,5}使用|我们使用 ?cookie",
-        max_chars=3000,
-    ),
-    Wall(
-        "a login form",
-        address=r"(?:wp-)?log-?[io]n|sign[-_]?in|sso|o?auth|authorize|anmeld(?:en|ung)|connexion",
-        title=r"(?:please |member |user )?(?:log|sign) ?-?in(?: required| to (?:continue|your .*|\w+)"
-        r"| or (?:sign up|register))?|anmeld(?:en|ung)|einloggen|connexion|se connecter|accedi"
-        r"|iniciar sesión|inloggen|zaloguj się|войти|вход|ログイン|登录",
-        sentence=r"(?:please |you (?:must|need to|have to) )?(?:be )?(?:log|sign)(?:ged|ed)? ?in "
-        r"(?:or \w+(?: \w+){0,2} )?to (?:continue|read|view|see|access|your account)"
-        r"|this (?:content|post) is password.protected|bitte (?:melden|loggen) sie sich"
-        r"|(?:veuillez vous connecter|connectez-vous) pour|inici[ae] sesión para|accedi per",
-    ),
-    Wall(
-        "a paywall",
-        address=r"paywall|subscribe|subscription|abo|abonnement",
-        title=r"subscribe to (?:read|continue)(?: reading)?|subscription required|subscribers only",
-        sentence=r"(?:please )?(?:subscribe|register|upgrade|become a (?:\w+ )?(?:member|subscriber))"
-        r"(?: now| today)? to (?:continue|keep|read|unlock|access)"
-        r"|to (?:continue|keep) reading.{0,40}(?:subscri|log in|sign in)"
-        r"|this (?:article|post|story|content) is (?:only |exclusively )?(?:available |reserved )?"
-        r"(?:only )?(?:for|to) (?:our )?(?:paid |paying |premium )?(?:subscribers|members)"
-        r"|you(?:'ve| have) reached your .{0,30}(?:limit|free articles)"
-        r"|(?:dieser artikel|diesen artikel) .{0,40}abonnent|jetzt (?:abonnieren und )?weiterlesen"
-        r"|(?:cet article|la suite) est réservée? aux abonnés|abonnez-vous pour lire"
-        r"|suscríbete para (?:seguir|leer)|(?:contenido|artículo) exclusivo para suscriptores"
-        r"|abbonati per (?:continuare|leggere)",
-        follows_teaser=True,
-    ),
-    Wall(
-        "an error page",
-        address=r"(?:page-?)?not[-_]?found|errors?|maintenance|unavailable",
-        title=rf"{_SORRY}(?:(?:http )?(?:error|fehler|erreur)\W*)?(?:[45]\d\d\W*)?(?:error\W*)?"
-        r"(?:(?:page |file |article |post )?not found|nothing found|forbidden|access denied"
-        r"|(?:th(?:at|is|e) )?page (?:can't|cannot|could not) be found|bad gateway|too many requests"
-        r"|(?:internal )?server error|service (?:temporarily )?unavailable|something went wrong"
-        r"|(?:site )?(?:under|down for) maintenance|(?:seite )?nicht gefunden|zugriff verweigert"
-        r"|page (?:non trouvée|introuvable)|p[aá]gina n(?:o|ão|on) (?:encontrada|trovata)"
-        r"|pagina niet gevonden|nie znaleziono strony|страница не найдена|ページが見つかりません"
-        r"|页面不存在|页面未找到)|(?:error|fehler|erreur)(?: [45]\d\d)?|40[34](?: error)?",
-        sentence=rf"{_SORRY}(?:(?:the|this|that) (?:requested )?(?:page|article|url|content)\b.{{0,50}}"
-        r"(?:(?:not|n't|cannot) (?:be )?(?:found|exist)|no longer (?:exists|available)|been removed)"
-        r"|we (?:could|can)(?:n't|'t| ?not) (?:seem to )?find (?:the page|that page|what you)"
-        r"|it looks like nothing was found|you don't have permission to access"
-        r"|error establishing a database connection|(?:we are|we're|this site is) .{0,30}maintenance"
-        r"|(?:die|diese) (?:\w+ ){0,3}seite .{0,40}(?:nicht gefunden|existiert (?:leider )?nicht)"
-        r"|(?:la|cette) page .{0,40}(?:n'existe p|introuvable)"
-        r"|(?:la|esta) página .{0,40}no (?:existe|se (?:ha )?enc))",
-    ),
-    Wall(
-        "a page that needs JavaScript",
-        address=r"no-?js|no-?script|enable-?javascript",
-        title=r"javascript is (?:not available|disabled|required)|(?:please )?enable javascript"
-        r"|javascript required",
-        sentence=r"(?:please |you (?:need to|must) )?(?:enable|turn on|activate) (?:javascript|js)\b"
-        r"|javascript (?:is|must be|needs to be) (?:not available|disabled|required|enabled)"
-        r"|this (?:web ?)?(?:site|page|app\w*) (?:requires|needs) javascript"
-        r"|we're sorry,? but .{0,60}without javascript|(?:bitte )?aktivieren? (?:sie )?javascript"
-        r"|(?:veuillez )?active[rz] (?:le )?javascript|(?:por favor,? )?(?:activ|habilit)[ae] javascript",
-    ),
+BOT_CHECK = Wall(
+    "a bot check",
+    address=r"captcha|challenge|sorry|blocked|validate|are-?you-?human",
+    title=r"just a moment|one moment,? please|attention required|are you (?:a )?(?:robot|human)"
+    r"|(?:security|bot|browser) (?:check|verification)|human verification|captcha|ddos-guard"
+    r"|pardon our interruption|making sure you're not a bot|checking your browser"
+    r"|verify(?:ing)? (?:that )?you are (?:a )?human|client challenge|einen moment(?: bitte)?"
+    r"|nur einen moment|un instant|un momento|请稍候|安全验证",
+    sentence=r"(?:please )?(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re) (?:a human"
+    r"|human|not a (?:ro)?bot)|checking (?:your browser|if the site connection)"
+    r"|(?:please )?complete the (?:security check|captcha)|press (?:&|and) hold to confirm"
+    r"|(?:we|our systems)(?: have|'ve)? (?:detected|noticed) unusual (?:traffic|activity)"
+    r"|\S+ needs to review the security of your connection|request unsuccessful\. incapsula"
+    r"|this website (?:is using|uses) a security service|enable javascript and cookies"
+    r"|(?:bitte )?bestätigen sie, dass sie (?:ein mensch|kein roboter)"
+    r"|(?:veuillez )?(?:vérifie[rz]|confirme[rz]) que vous (?:êtes (?:un )?humain|n'êtes pas)"
+    r"|(?:verifi|confirm)\w+ (?:de )?que (?:usted )?(?:eres|es) (?:un )?(?:ser )?humano"
+    r"|подтвердите, что вы не робот",
+    max_chars=1500,
 )
+
+CONSENT = Wall(
+    "a consent wall",
+    address=r"(?:cookie-?|collect)?consent|cookie-?wall|guce|myprivacy|privacy-?gate|zustimmung",
+    title=r"before you continue.*|we (?:value|respect|care about) your privacy"
+    r"|your privacy(?: choices| matters| settings)?"
+    r"|(?:cookie|privacy) (?:consent|settings|preferences|notice)|consent(?: required)?"
+    r"|we use cookies|bevor (?:sie|du) .*(?:fortf|weiterg).*"
+    r"|(?:ihre )?(?:datenschutz|cookie|privatsphäre)-?einstellungen|avant de continuer"
+    r"|avant d'accéder à .*|antes de (?:continuar|ir a .*)|prima di continuare.*",
+    sentence=r"(?:we|this (?:web)?site"
+    r"|our (?:web)?site)(?: and our (?:\w+ ){0,2}partners)? (?:also )?(?:uses?|stores?"
+    r"|would like to use) .{0,40}(?:cookies|information on a device)"
+    r"|we (?:value|respect|care about) your privacy|by (?:clicking|continuing).{0,80}cookies"
+    r"|(?:please |you must )?accept (?:all |our |the use of )?cookies"
+    r"|(?:wir|diese (?:web)?s(?:ei|i)te) .{0,40}(?:verwende|nutz|setz).{0,40}cookies"
+    r"|(?:nous|ce site) .{0,40}utilis.{0,30}(?:cookies|traceurs)"
+    r"|(?:utilizamos|usamos|utilizziamo|usiamo|używamy).{0,30}cookie"
+    r"|(?:nosotros|nós|noi|est[ea]|questo) .{0,40}(?:utiliz|usa|usiamo).{0,30}cookie"
+    r"|(?:wij|we|deze website) .{0,30}gebruik.{0,30}cookies|vi (?:använder|bruger) cookies"
+    r"|мы используем .{0,20}cookie|(?:当|本).{0,30}cookie.{0,5}使用|我们使用 ?cookie"
+    r"|[^.\n“\x22]{0,80}(?:agree|consent) to (?:our|the) use of cookies",
+    max_chars=3000,
+)
+
+LOGIN = Wall(
+    "a login form",
+    address=r"(?:wp-)?log-?[io]n|sign[-_]?in|sso|o?auth|authorize|anmeld(?:en|ung)|connexion",
+    title=r"(?:please |member |user )?(?:log|sign) ?-?in(?: required| to (?:continue|your .*|\w+)"
+    r"| or (?:sign up|register))?|anmeld(?:en|ung)|einloggen|connexion|se connecter|accedi"
+    r"|iniciar sesión|inloggen|zaloguj się|войти|вход|ログイン|登录",
+    sentence=r"(?:please |you (?:must|need to|have to) )?(?:be )?(?:log|sign)(?:ged"
+    r"|ed)? ?in (?:or \w+(?: \w+){0,2} )?to (?:continue|read|view|see|access|your account)"
+    r"|this (?:content|post) is password.protected|bitte (?:melden|loggen) sie sich"
+    r"|(?:veuillez vous connecter|connectez-vous) pour|inici[ae] sesión para|accedi per",
+)
+
+PAYWALL = Wall(
+    "a paywall",
+    address=r"paywall|subscribe|subscription|abo|abonnement",
+    title=r"subscribe to (?:read|continue)(?: reading)?|subscription required|subscribers only",
+    sentence=r"(?:please )?(?:subscribe|register|upgrade"
+    r"|become a (?:\w+ )?(?:member|subscriber))(?: now| today)? to (?:continue|keep|read|unlock"
+    r"|access)|to (?:continue|keep) reading.{0,40}(?:subscri|log in|sign in)"
+    r"|this (?:article|post|story|content) is (?:only |exclusively )?(?:available "
+    r"|reserved )?(?:only )?(?:for|to) (?:our )?(?:paid |paying |premium )?(?:subscribers|members)"
+    r"|you(?:'ve| have) reached your .{0,30}(?:limit|free articles)"
+    r"|(?:dieser artikel|diesen artikel) .{0,40}abonnent|jetzt (?:abonnieren und )?weiterlesen"
+    r"|(?:cet article|la suite) est réservée? aux abonnés|abonnez-vous pour lire"
+    r"|suscríbete para (?:seguir|leer)|(?:contenido|artículo) exclusivo para suscriptores"
+    r"|abbonati per (?:continuare|leggere)",
+    gate="[class*=paywall i], [id*=paywall i]",
+)
+
+ERROR = Wall(
+    "an error page",
+    address=r"(?:page-?)?not[-_]?found|errors?|maintenance|unavailable|40[34]",
+    title=rf"{_SORRY}(?:(?:http )?(?:error|fehler"
+    r"|erreur)\W*)?(?:[45]\d\d\W*)?(?:error\W*)?(?:(?:page |file |article |post )?not found"
+    r"|nothing found|forbidden|access denied"
+    r"|(?:th(?:at|is|e) )?page (?:can't|cannot|could not) be found|bad gateway|too many requests"
+    r"|(?:internal )?server error|service (?:temporarily )?unavailable|something went wrong"
+    r"|(?:site )?(?:under|down for) maintenance|(?:seite )?nicht gefunden|zugriff verweigert"
+    r"|page (?:non trouvée|introuvable)|p[aá]gina n(?:o|ão|on) (?:encontrada|trovata)"
+    r"|pagina niet gevonden|nie znaleziono strony|страница не найдена|ページが見つかりません"
+    r"|页面不存在|页面未找到)|(?:error|fehler|erreur)(?: [45]\d\d)?|40[34](?: error)?",
+    sentence=rf"{_SORRY}(?:(?:the|this|that) (?:requested )?(?:page|article|url"
+    r"|content)\b.{0,50}(?:(?:not|n't|cannot) (?:be )?(?:found|exist)"
+    r"|no longer (?:exists|available)|been removed)"
+    r"|we (?:could|can)(?:n't|'t| ?not) (?:seem to )?find (?:the page|that page|what you)"
+    r"|it looks like nothing was found|you don't have permission to access"
+    r"|error establishing a database connection|(?:we are|we're|this site is) .{0,30}maintenance"
+    r"|(?:die|diese) (?:\w+ ){0,3}seite .{0,40}(?:nicht gefunden|existiert (?:leider )?nicht)"
+    r"|(?:la|cette) page .{0,40}(?:n'existe p|introuvable)"
+    r"|(?:la|esta) página .{0,40}no (?:existe|se (?:ha )?enc))",
+)
+
+JAVASCRIPT = Wall(
+    "a page that needs JavaScript",
+    address=r"no-?js|no-?script|enable-?javascript",
+    title=r"javascript is (?:not available|disabled|required)|(?:please )?enable javascript"
+    r"|javascript required",
+    sentence=r"(?:please |you (?:need to|must) )?(?:enable|turn on|activate) (?:javascript|js)\b"
+    r"|javascript (?:is|must be|needs to be) (?:not available|disabled|required|enabled)"
+    r"|this (?:web ?)?(?:site|page|app\w*) (?:requires|needs) javascript"
+    r"|we're sorry,? but .{0,60}without javascript|(?:bitte )?aktivieren? (?:sie )?javascript"
+    r"|(?:veuillez )?active[rz] (?:le )?javascript"
+    r"|(?:por favor,? )?(?:activ|habilit)[ae] javascript",
+)
+
+WALLS = (BOT_CHECK, CONSENT, LOGIN, PAYWALL, ERROR, JAVASCRIPT)

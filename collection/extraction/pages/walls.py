@@ -7,22 +7,24 @@ from selectolax.lexbor import LexborHTMLParser
 
 from collection.extraction.pages.reading import Reading
 from collection.extraction.pages.title import title_parts
-from collection.extraction.pages.wall_signs import WALLS, Wall
+from collection.extraction.pages.wall_signs import LOGIN, WALLS, Wall
 from collection.extraction.pages.words import folded
 from collection.extraction.results import Page
 
 HOME_PAGE = "the site's home page"
 MAX_WALL_CHARS = max(wall.max_chars for wall in WALLS)
-MAX_OPENING_CHARS = 200  # a wall says its piece at once
+MAX_NOTICE_CHARS = 400
 MAX_TITLE_WORDS = 9
 
 _SENTENCE_START = r"(?:^|\n|[.!?…] |[。！])"
+_PASSWORD_UNDER_HEADLINE = ":is(h1 + form, h1 + * + form) [type=password]"
 _HOME_PATH = re.compile(r"/*(?:[a-z]{2}(?:-[a-z]{2})?/?)?(?:home/?|index\.\w+)?", re.IGNORECASE)
 
 
 def find_wall(page: Page, reading: Reading) -> str:
     """What stands in the article's place, or "" if nothing does."""
-    return _by_redirect(page, reading) or _by_title(page, reading) or _by_text(page, reading)
+    tests = (_by_redirect, _by_title, _by_text, _by_password_field)
+    return next(filter(None, (test(page, reading) for test in tests)), "")
 
 
 def _by_redirect(page: Page, reading: Reading) -> str:
@@ -85,7 +87,7 @@ def _by_title(page: Page, reading: Reading) -> str:
 def _by_text(page: Page, reading: Reading) -> str:
     if len(page.text) > MAX_WALL_CHARS:
         return ""
-    text = _plain(page.text or _text_of_bare_page(reading.tree))
+    text = _plain(page.text) if page.text else _said_in(reading.tree, "noscript, h1, h2, p")
     for wall in WALLS:
         if len(page.text) <= wall.max_chars and _speaks_as(wall, text, page, reading):
             return wall.name
@@ -93,22 +95,31 @@ def _by_text(page: Page, reading: Reading) -> str:
 
 
 def _speaks_as(wall: Wall, text: str, page: Page, reading: Reading) -> bool:
+    if wall.gate:
+        text += "\n" + _said_in(reading.tree, wall.gate)
     sign = re.search(f"{_SENTENCE_START}(?:{wall.sentence})", text)
     if not sign:
         return False
-    if wall.follows_teaser or not page.text:
+    if wall.gate or not page.text:
         return True
-    if page.echoes_entry or sign.start() > MAX_OPENING_CHARS:
+    if page.echoes_entry:
         return False
     # Under an article's own headline or date, one such sentence may be part of the article.
-    is_all_there_is = sign.start() == 0 and len(text) <= 2 * MAX_OPENING_CHARS
+    is_all_there_is = sign.start() == 0 and len(text) <= MAX_NOTICE_CHARS
     return is_all_there_is or not (_bears_entry_title(page, reading) or reading.published_at)
 
 
-def _text_of_bare_page(tree: LexborHTMLParser) -> str:
-    """With no article on a page, what it says anywhere counts, even in <noscript>."""
-    nodes = tree.css("noscript, h1, h2, p")[:50]
-    return "\n".join(" ".join(node.text().split()) for node in nodes)[:MAX_WALL_CHARS]
+def _by_password_field(page: Page, reading: Reading) -> str:
+    """One in a sidebar says nothing, unless the page has no text."""
+    if len(page.text) > MAX_NOTICE_CHARS or page.echoes_entry:
+        return ""
+    field = _PASSWORD_UNDER_HEADLINE if page.text else "[type=password]"
+    return LOGIN.name if reading.tree.css_first(field) else ""
+
+
+def _said_in(tree: LexborHTMLParser, selector: str) -> str:
+    lines = (" ".join(node.text(separator=" ").split()) for node in tree.css(selector)[:20])
+    return _plain("\n".join(lines)[:MAX_WALL_CHARS])
 
 
 def _plain(text: str) -> str:

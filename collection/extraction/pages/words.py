@@ -11,3 +11,8 @@ def words(text: str) -> list[str]:
 
 def folded(text: str) -> str:
     return " ".join(words(text))
+
+
+def squeezed(text: str) -> str:
+    """Without spaces too, so that a site's name equals its domain."""
+    return "".join(words(text))
