@@ -9,6 +9,7 @@ from processing import reviews, stories
 from processing.events import ArticleScrapedEvent
 from processing.models import Article, ArxivMetadata, Origin, SourceType, Topic
 from processing.search import index
+from processing.search.words import spaced_words
 from processing.text import one_line, storable
 
 LONGEST_CONTENT = 1_000_000
@@ -38,14 +39,15 @@ def create_articles(events: Sequence[ArticleScrapedEvent]) -> list[Article]:
         )
         for event in events
     ]
-    late_copies = stories.assign(articles)
+    words = {article.pk: spaced_words(article.content) for article in articles}
+    late_copies = stories.assign(articles, words)
     Article.objects.bulk_create(articles)
     papers = ArxivMetadata.objects.bulk_create(
         _paper(article, event)
         for article, event in zip(articles, events, strict=True)
         if event.source_type == SourceType.ARXIV
     )
-    index.add(articles, papers)
+    index.add(articles, words, papers)
     if late_copies:
         reviews.cover_late_copies(late_copies)
     return articles

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from processing.models import Article
 from processing.search import postgresql, sqlite
-from processing.search.query import Query
+from processing.search.query import Newest, Query
 
 
 class Engine(Protocol):
@@ -23,8 +23,7 @@ class Engine(Protocol):
     def condition(self, query: Query) -> Q:
         """Holds for the entries that match."""
 
-    def newest(self, articles: QuerySet[Article], query: Query, count: int) -> list[int]:
-        """The ids of these articles' matching entries, newest first."""
+    def newest_among(self, articles: QuerySet[Article]) -> Newest: ...
 
 
 def engine() -> Engine:

@@ -3,7 +3,7 @@
 Triggers note every change, however it was made, and `catch_up` works the notes off.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from django.db import connection, transaction
@@ -18,11 +18,18 @@ from processing.search.words import spaced_words
 BATCH = 200
 
 
-def add(articles: Sequence[Article], papers: Sequence[ArxivMetadata]) -> None:
-    """Indexes articles that this transaction has just created, without reading them back."""
-    sections = {paper.article_id: strings_in(paper.sections) for paper in papers}
-    _write({new.pk: [new.title, new.content, *sections.get(new.pk, ())] for new in articles})
-    TextChange.objects.filter(article_id__in=[article.pk for article in articles]).delete()
+def add(
+    articles: Sequence[Article], words: Mapping[UUID, str], papers: Sequence[ArxivMetadata]
+) -> None:
+    """Indexes articles that this transaction has just created, without reading them back.
+
+    `words` has the `spaced_words` of each one's content.
+    """
+    parts = {new.pk: [spaced_words(new.title), words[new.pk]] for new in articles}
+    for paper in papers:
+        parts[paper.article_id] += map(spaced_words, strings_in(paper.sections))
+    _write(parts)
+    TextChange.objects.filter(article_id__in=parts).delete()
 
 
 def catch_up() -> None:
@@ -50,21 +57,18 @@ def distrust() -> None:
 def _refresh(ids: set[UUID]) -> None:
     texts = read_texts(ids, "title", *ANALYSIS, "content", SECTIONS)
     SearchEntry.objects.filter(article__in=ids - texts.keys()).delete()
-    _write(texts)
+    _write({pk: list(map(spaced_words, parts)) for pk, parts in texts.items()})
 
 
-def _write(texts: dict[UUID, list[str]]) -> None:
-    entries = [_entry(article_id, *parts) for article_id, parts in texts.items()]
+def _write(articles: dict[UUID, list[str]]) -> None:
+    """Takes the words of each article's texts, its title first."""
+    rows = []
+    for article_id, parts in articles.items():
+        marked_title = " ".join(TITLE_MARK + word for word in parts[0].split())
+        words = f" {BREAK} ".join(["", marked_title, *parts, ""])
+        rows.append(
+            SearchEntry(article_id=article_id, words=words, lexemes=engine().lexemes(words))
+        )
     SearchEntry.objects.bulk_create(
-        entries,
-        update_conflicts=True,
-        unique_fields=["article"],
-        update_fields=["lexemes", "words"],
+        rows, update_conflicts=True, unique_fields=["article"], update_fields=["lexemes", "words"]
     )
-
-
-def _entry(article_id: UUID, title: str, *others: str) -> SearchEntry:
-    title = spaced_words(title)
-    marked = " ".join(TITLE_MARK + word for word in title.split())
-    words = f" {BREAK} ".join(["", marked, title, *map(spaced_words, others), ""])
-    return SearchEntry(article_id=article_id, words=words, lexemes=engine().lexemes(words))

@@ -3,12 +3,14 @@
 A tsvector's own positions would not do: they end at 16,383 words, and at 255 for any one word.
 """
 
+from functools import partial
+
 from django.db import connection
 from django.db.models import BooleanField, F, Max, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from processing.models import Article, SearchEntry
-from processing.search.query import Query, Term
+from processing.search.query import Newest, Query, Term
 from processing.search.texts import WATCHED
 
 LONGEST_LEXEME = 200  # characters; PostgreSQL refuses one of 2 KB
@@ -75,13 +77,19 @@ def condition(query: Query) -> Q:
     return found
 
 
-def newest(articles: QuerySet[Article], query: Query, count: int) -> list[int]:
-    entries = SearchEntry.objects.filter(condition(query))
+def newest_among(articles: QuerySet[Article]) -> Newest:
+    entries = SearchEntry.objects.all()
+    latest = entries.aggregate(last=Max("pk", default=0))["last"] // ERA
     if articles.query.has_filters():
         entries = entries.filter(article__in=articles.values("pk"))
+    return partial(_newest, entries, latest)
+
+
+def _newest(entries: QuerySet[SearchEntry], latest: int, query: Query, count: int) -> list[int]:
     # Adding 0 keeps the planner from walking the whole archive in the hope of early matches.
-    ids = entries.order_by((F("pk") + 0).desc()).values_list("pk", flat=True)
-    latest = SearchEntry.objects.aggregate(last=Max("pk", default=0))["last"] // ERA
+    ids = (
+        entries.filter(condition(query)).order_by((F("pk") + 0).desc()).values_list("pk", flat=True)
+    )
     for tried in ERAS_TRIED:
         if tried > latest:
             break

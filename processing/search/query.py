@@ -1,6 +1,7 @@
 """Reads what someone typed. Nothing is an error."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -49,6 +50,10 @@ class Query:
 
     def in_title(self) -> Self:
         return replace(self, wanted=tuple(term.in_title() for term in self.wanted))
+
+
+# Gives the ids of so many of the entries that match, newest first.
+Newest = Callable[[Query, int], list[int]]
 
 
 def parse(typed: str) -> Query:

@@ -27,10 +27,11 @@ TITLE_BONUS = 2
 def ranked(articles: QuerySet[Article], query: Query, offset: int, limit: int) -> list[UUID]:
     """The ids of the articles on one page. Pages neither overlap nor leave a match out."""
     end = offset + limit
-    groups = [engine().newest(articles, query.in_title(), GROUP) if query.wanted else []]
+    newest = engine().newest_among(articles)
+    groups = [newest(query.in_title(), GROUP) if query.wanted else []]
     if len(groups[0]) < end:
         in_titles = set(groups[0])
-        ids = engine().newest(articles, query, ceil(end / GROUP) * GROUP)
+        ids = newest(query, ceil(end / GROUP) * GROUP)
         groups += [
             [pk for pk in ids[start : start + GROUP] if pk not in in_titles]
             for start in range(0, len(ids), GROUP)

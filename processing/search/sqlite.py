@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from processing.models import Article
-from processing.search.query import BREAK, TITLE_MARK, Query, Term
+from processing.search.query import BREAK, TITLE_MARK, Newest, Query, Term
 from processing.search.texts import WATCHED
 from processing.search.words import SIGNS
 
@@ -32,6 +32,9 @@ def installation() -> list[str]:
         f"""CREATE VIRTUAL TABLE IF NOT EXISTS search_index USING fts5(
             words, content=processing_searchentry, content_rowid=id, columnsize=0,
             tokenize="ascii tokenchars '{SIGNS}{TITLE_MARK}{BREAK}'")""",
+        # Merging sixteen segments at a time, not four, rewrites each word less often.
+        "INSERT INTO search_index (search_index, rank) VALUES ('automerge', 16)",
+        "INSERT INTO search_index (search_index, rank) VALUES ('crisismerge', 32)",
         "INSERT INTO search_index (search_index) VALUES ('rebuild')",
         *(f"CREATE TRIGGER IF NOT EXISTS {name} {body}" for name, body in _triggers().items()),
     ]
@@ -50,10 +53,10 @@ def condition(query: Query) -> Q:
     return Q(pk__in=RawSQL(_MATCHES, [_expression(query)]))
 
 
-def newest(articles: QuerySet[Article], query: Query, count: int) -> list[int]:
+def newest_among(articles: QuerySet[Article]) -> Newest:
     among, parameters = _among(articles)
     sql = f"{_MATCHES} AND {among} ORDER BY rowid DESC LIMIT %s"
-    return _column(sql, _expression(query), *parameters, count)
+    return lambda query, count: _column(sql, _expression(query), *parameters, count)
 
 
 def _among(articles: QuerySet[Article]) -> tuple[str, Iterable[Any]]:

@@ -9,6 +9,7 @@ SIGNS = "+#"  # words of their own, so that C++ and C# differ from C
 
 _STANDS_ALONE = re.compile(f"[{SIGNS}{_UNSPACED}]")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^A-Za-z]*")
+_COMMON_PUNCTUATION = "’‘“”–—…\xa0"
 _INVISIBLE = re.compile(r"[\u00ad\u200d\u2060\ufe00-\ufe0f]")
 
 
@@ -38,18 +39,14 @@ _ASCII_SPELLINGS = bytes(
 )
 
 
-def encoded_words(text: str) -> list[bytes]:
-    """The words in UTF-8. Most text is mostly ASCII, which bytes translate far faster."""
-    if not text.isascii():
-        text = _BEYOND_ASCII.sub(_respell, text)
-    for sign in SIGNS:
-        text = text.replace(sign, f" {sign} ")
-    return text.encode().translate(_ASCII_SPELLINGS).split()
-
-
 def spaced_words(text: str) -> str:
     """The words with one space between them. A Chinese or Japanese character counts as a word."""
-    return b" ".join(encoded_words(text)).decode()
+    # The same as translating by SPELLINGS, and many times faster on text that is mostly ASCII.
+    for character in SIGNS + _COMMON_PUNCTUATION:
+        text = text.replace(character, SPELLINGS[ord(character)])
+    if not text.isascii():
+        text = _BEYOND_ASCII.sub(_respell, text)
+    return b" ".join(text.encode().translate(_ASCII_SPELLINGS).split()).decode()
 
 
 def _respell(run: re.Match[str]) -> str:

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
-from urllib.parse import urlsplit
 
 from processing.models import Article
-from processing.search.words import encoded_words
+from processing.search.words import spaced_words
 from processing.stories.fingerprint import SHINGLE, shingles
 
-ANCHOR = 2  # the words on either side of a difference that say where it stands
+ANCHOR = 3  # the words on either side of a difference that say where it stands
 EDGE = 12  # so few words from an end, such as a byline's, still count as the end
 
 # Shingles that the other text lacks, with any chance agreement of a few words between them.
@@ -19,42 +18,47 @@ _UNSHARED = re.compile(rb"\0+(?:\x01{1,2}\0+)*")
 
 
 class Text:
-    def __init__(self, article: Article) -> None:
+    def __init__(self, article: Article, words: str) -> None:
         self.article = article
-        self.words = encoded_words(article.content)
+        self.spaced_words = words
 
     @cached_property
-    def title(self) -> list[bytes]:
-        return encoded_words(self.article.title)
+    def words(self) -> list[str]:
+        return self.spaced_words.split()
 
     @cached_property
-    def publisher(self) -> tuple[int, str]:
-        return self.article.origin_id, urlsplit(self.article.url).netloc
+    def title(self) -> list[str]:
+        return spaced_words(self.article.title).split()
 
     @cached_property
-    def vocabulary(self) -> set[bytes]:
+    def publisher(self) -> tuple[int, list[str]]:
+        """The source, and the host in the address."""
+        return self.article.origin_id, self.article.url.split("/")[2:3]
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
         return set(self.words)
 
     @cached_property
-    def shingles(self) -> list[bytes]:
+    def shingles(self) -> list[str]:
         return list(shingles(self.words))
 
     @cached_property
-    def shingle_set(self) -> set[bytes]:
+    def shingle_set(self) -> set[str]:
         return set(self.shingles)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Difference:
     """A run of words that the other text does not have."""
 
-    words: Sequence[bytes]
-    before: tuple[bytes, ...]
-    after: tuple[bytes, ...]
+    words: Sequence[str]
+    before: tuple[str, ...]
+    after: tuple[str, ...]
     is_at_edge: bool
 
     @classmethod
-    def between(cls, words: Sequence[bytes], start: int, end: int) -> Self:
+    def between(cls, words: Sequence[str], start: int, end: int) -> Self:
         before, after = words[max(0, start - ANCHOR) : start], words[end : end + ANCHOR]
         is_at_edge = start <= EDGE or end >= len(words) - EDGE
         return cls(words[start:end], tuple(before), tuple(after), is_at_edge)

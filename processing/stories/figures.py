@@ -9,24 +9,24 @@ _SPELLED = """
     january february march april june july august september october november december
     零 一 二 三 四 五 六 七 八 九 十
 """
-_NAMED = frozenset(_SPELLED.encode().split())
-_NUMBER = re.compile(rb"[a-z]?\d")  # 12, 3rd, v2, q4
+_NAMED = frozenset(_SPELLED.split())
+_NUMBER = re.compile(r"v?\d|q[1-4]$")  # 12, 3rd, v2, q4
 
 
-def is_figure(word: bytes) -> bool:
+def is_figure(word: str) -> bool:
     return word in _NAMED or bool(_NUMBER.match(word))
 
 
-def changed_figures(ours: Sequence[bytes], theirs: Sequence[bytes]) -> int:
+def changed_figures(ours: Sequence[str], theirs: Sequence[str]) -> int:
     """How many figures have another value between the same two words."""
     our_values, their_values = dict(_in_place(ours)), dict(_in_place(theirs))
     return sum(their_values.get(place, value) != value for place, value in our_values.items())
 
 
-def _in_place(words: Sequence[bytes]) -> Iterator[tuple[tuple[bytes, bytes], list[bytes]]]:
-    before = b""
-    figure: list[bytes] = []
-    for word in [*words, b""]:
+def _in_place(words: Sequence[str]) -> Iterator[tuple[tuple[str, str], list[str]]]:
+    before = ""
+    figure: list[str] = []
+    for word in [*words, ""]:
         if is_figure(word):
             figure.append(word)
             continue

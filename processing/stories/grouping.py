@@ -1,54 +1,50 @@
 """Gives each new article its story."""
 
-from collections.abc import Sequence
-from uuid import uuid4
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from uuid import UUID, uuid4
 
 from processing.locks import take_turn
 from processing.models import Article
-from processing.search.words import encoded_words
+from processing.search.words import spaced_words
 from processing.stories.comparison import are_copies
 from processing.stories.differences import Text
 from processing.stories.fingerprint import Fingerprint
 from processing.stories.keys import Keys, release
 
 MOST_COMPARED = 3
+TEXTS_IN_MEMORY = 16  # one that is ready for comparing takes thirty times its size
 
-_COMPARED_FIELDS = ("story", "origin", "url", "title", "content")
 
-
-def assign(articles: Sequence[Article]) -> list[Article]:
+def assign(articles: Sequence[Article], words: Mapping[UUID, str]) -> list[Article]:
     """Sets the stories of articles that this transaction is about to insert.
 
-    Returns those that joined the story of another article.
+    `words` has the `spaced_words` of each one's content. Returns those that joined a story.
     """
-    texts = {article.pk: Text(article) for article in articles}
-    prints = {pk: found for pk, text in texts.items() if (found := Fingerprint.of(text.words))}
-    if not prints:
-        return []
-    take_turn("stories")  # or two runs could each store the first copy
-    keys = Keys(list(prints.values()))
-    candidates = {}
-    for pk, fingerprint in prints.items():
-        candidates[pk] = keys.candidates(fingerprint)[:MOST_COMPARED]
-        keys.take(fingerprint, pk)
-    keys.save()
+    candidates = _candidates(words)
+    known = {article.pk: article for article in articles}
+    stored = {pk for alike in candidates.values() for pk in alike} - known.keys()
+    known |= Article.objects.only("story", "origin", "url", "title", "content").in_bulk(stored)
 
-    stored = {pk for alike in candidates.values() for pk in alike} - texts.keys()
-    texts |= {a.pk: Text(a) for a in Article.objects.filter(pk__in=stored).only(*_COMPARED_FIELDS)}
+    @lru_cache(TEXTS_IN_MEMORY)
+    def text(pk: UUID) -> Text:
+        return Text(known[pk], words.get(pk) or spaced_words(known[pk].content))
+
     joined = []
     for pk, alike in candidates.items():
-        text, others = texts[pk], filter(None, map(texts.get, alike))
-        if original := next((other for other in others if are_copies(text, other)), None):
-            text.article.story = original.article.story
-            joined.append(text.article)
+        for other in alike:
+            if other in known and are_copies(text(pk), text(other)):
+                known[pk].story = known[other].story
+                joined.append(known[pk])
+                break
     return joined
 
 
 def refresh(article: Article, former_content: str) -> None:
     """Lets later copies find an article by its new text."""
-    if former := Fingerprint.of(encoded_words(former_content)):
+    if former := Fingerprint.of(spaced_words(former_content)):
         release(former, article.pk)
-    if fingerprint := Fingerprint.of(encoded_words(article.content)):
+    if fingerprint := Fingerprint.of(spaced_words(article.content)):
         keys = Keys([fingerprint])
         keys.take(fingerprint, article.pk)
         keys.save()
@@ -58,3 +54,18 @@ def detach(article: Article) -> None:
     """Gives a copy a story of its own."""
     article.story = uuid4()
     Article.objects.filter(pk=article.pk).update(story=article.story)
+
+
+def _candidates(words: Mapping[UUID, str]) -> dict[UUID, list[UUID]]:
+    """For each text, the earlier ones that resemble it. Later ones can then find it in turn."""
+    fingerprints = {pk: found for pk in words if (found := Fingerprint.of(words[pk]))}
+    if not fingerprints:
+        return {}
+    take_turn("stories")  # or two runs could each store the first copy
+    keys = Keys(list(fingerprints.values()))
+    candidates = {}
+    for pk, fingerprint in fingerprints.items():
+        candidates[pk] = keys.candidates(fingerprint, MOST_COMPARED)
+        keys.take(fingerprint, pk)
+    keys.save()
+    return candidates

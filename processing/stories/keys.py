@@ -3,11 +3,14 @@
 A key belongs to the first article that had it, and an article takes the first few of its keys
 that are free. So a template's keys are soon gone, and each later post made from it is known by
 the words that are its own.
+
+The SQL is written out because, with a dozen keys to an article, the ORM would cost more than
+storing the articles does.
 """
 
 import json
 from collections.abc import Collection, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 from uuid import UUID
 
 from django.db import connection
@@ -15,64 +18,64 @@ from django.db import connection
 from processing.models import StoryKey
 from processing.stories.fingerprint import Fingerprint
 
-KEYS_HELD = 8
-FIRST_LOOK = 11  # keys that are looked up for every text; the rest, when too few of them are free
+# A new intro changes more of a short text's keys, so it holds more of them.
+KEYS_OF_SHORT_TEXT, KEYS_OF_LONG_TEXT, LONG_TEXT = 8, 5, 500
+FIRST_LOOK = 10  # keys that are looked up for every text; the rest, when too few of them are free
 LEAST_LIKENESS = 0.33
+
+_INSERT = (
+    "INSERT INTO processing_storykey (key, article_id, sketch) VALUES (%s, %s, %s)"
+    " ON CONFLICT DO NOTHING"
+)
+_SELECT = "SELECT key, CAST(article_id AS text), sketch FROM processing_storykey WHERE key"
+_IS_LISTED = {
+    "sqlite": "IN (SELECT value FROM json_each(%s))",
+    "postgresql": "= ANY(ARRAY(SELECT json_array_elements_text(%s::json)::bigint))",
+}
 
 
 class Keys:
     """What one batch of fingerprints needs of the table: two reads at most, and one write."""
 
     def __init__(self, fingerprints: Sequence[Fingerprint]) -> None:
-        self.holders: dict[int, tuple[UUID, bytes]] = {}
+        self.holders: dict[int, tuple[str, bytes]] = {}
         self.taken: list[int] = []
         self._load({key for each in fingerprints for key in each.keys[:FIRST_LOOK]})
-        crowded, spoken_for = set(), set(self.holders)
+        further, spoken_for = set(), set(self.holders)
         for each in fingerprints:
             free = set(each.keys[:FIRST_LOOK]) - spoken_for
             spoken_for |= free
-            if len(free) < KEYS_HELD:
-                crowded.update(each.keys[FIRST_LOOK:])
-        self._load(crowded)
+            if len(free) < _keys_held(each):
+                further.update(each.keys[FIRST_LOOK:])
+        self._load(further)
 
-    def candidates(self, fingerprint: Fingerprint) -> list[UUID]:
+    def candidates(self, fingerprint: Fingerprint, most: int) -> list[UUID]:
         """The articles that resemble the text, most alike first."""
         sketches = dict(filter(None, map(self.holders.get, fingerprint.keys)))
         likeness = {pk: fingerprint.likeness(sketch) for pk, sketch in sketches.items()}
-        alike = [pk for pk in likeness if likeness[pk] >= LEAST_LIKENESS]
-        return sorted(alike, key=likeness.__getitem__, reverse=True)
+        closest = sorted(likeness, key=likeness.__getitem__, reverse=True)[:most]
+        return [UUID(pk) for pk in closest if likeness[pk] >= LEAST_LIKENESS]
 
     def take(self, fingerprint: Fingerprint, article_id: UUID) -> None:
-        free = list(islice((key for key in fingerprint.keys if key not in self.holders), KEYS_HELD))
-        self.holders |= dict.fromkeys(free, (article_id, fingerprint.sketch))
-        self.taken += free
+        free = filterfalse(self.holders.__contains__, fingerprint.keys)
+        chosen = list(islice(free, _keys_held(fingerprint)))
+        self.holders |= dict.fromkeys(chosen, (article_id.hex, fingerprint.sketch))
+        self.taken += chosen
 
     def save(self) -> None:
-        # Through the ORM, these rows would cost more than the articles themselves.
-        rows = [(key, self.holders[key][0].hex, self.holders[key][1]) for key in sorted(self.taken)]
         with connection.cursor() as cursor:
-            cursor.executemany(
-                "INSERT INTO processing_storykey (key, article_id, sketch) VALUES (%s, %s, %s)"
-                " ON CONFLICT DO NOTHING",
-                rows,
-            )
+            cursor.executemany(_INSERT, [(key, *self.holders[key]) for key in sorted(self.taken)])
 
     def _load(self, keys: Collection[int]) -> None:
-        if not keys:
-            return
-        # One parameter holds them all: the ORM would prepare each of thousands of keys in turn.
-        listed = (
-            "ANY(ARRAY(SELECT json_array_elements_text(%s::json)::bigint))"
-            if connection.vendor == "postgresql"
-            else "(SELECT value FROM json_each(%s))"
-        )
-        operator = "=" if connection.vendor == "postgresql" else "IN"
-        rows = StoryKey.objects.extra(
-            where=[f"key {operator} {listed}"], params=[json.dumps(sorted(keys))]
-        )
-        for key, article_id, sketch in rows.values_list("key", "article_id", "sketch"):
-            self.holders[key] = (article_id, bytes(sketch))
+        if keys:
+            with connection.cursor() as cursor:
+                cursor.execute(f"{_SELECT} {_IS_LISTED[connection.vendor]}", [json.dumps([*keys])])
+                self.holders |= {key: (pk, sketch) for key, pk, sketch in cursor.fetchall()}
 
 
 def release(fingerprint: Fingerprint, article_id: UUID) -> None:
     StoryKey.objects.filter(key__in=fingerprint.keys, article_id=article_id).delete()
+
+
+def _keys_held(fingerprint: Fingerprint) -> int:
+    return KEYS_OF_SHORT_TEXT if fingerprint.length < LONG_TEXT else KEYS_OF_LONG_TEXT

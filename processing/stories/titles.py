@@ -4,47 +4,57 @@ from processing.stories.differences import Text
 from processing.stories.figures import is_figure
 
 ALIKE = 0.5  # the share of words that two titles made from one pattern have in common
-FEWEST_TELLING_WORDS = 4
-SHORTEST_TELLING_WORD = 4  # bytes, which leaves out most words that any text would have
+SHORTEST_HEADLINE = 4  # words; a shorter title may be a mere label
+SHORTEST_TELLING_WORD = 4  # letters, which leaves out most words that any text would have
 
 
-def are_alike(one: Text, other: Text) -> bool:
+def tell_apart(one: Text, other: Text) -> bool:
+    if one.title == other.title:
+        return False
+    if _are_alike(one, other):
+        return _name_other_subjects(one, other) or _name_other_editions(one, other)
+    # Two posts of one site that share a notice, such as a paywall's or a sponsor's.
+    shared = one.vocabulary & other.vocabulary
+    return one.publisher == other.publisher and all(_ignores(t.title, shared) for t in (one, other))
+
+
+def allow_a_reprint(one: Text, other: Text) -> bool:
+    return not _differ_in_figures(one, other) and not _name_other_subjects(one, other)
+
+
+def _are_alike(one: Text, other: Text) -> bool:
     ours, theirs = set(one.title), set(other.title)
-    return len(ours & theirs) >= ALIKE * max(len(ours), len(theirs))
-
-
-def name_other_subjects(one: Text, other: Text) -> bool:
-    """As "Jobs in Oslo" and "Jobs in Lima" do, when each city is in its own text alone."""
-    ours, theirs = _subjects(one, other), _subjects(other, one)
-    return bool(ours and theirs) and are_alike(one, other)
-
-
-def name_other_editions(one: Text, other: Text) -> bool:
-    """As "Release 2.1" and "Release 2.2" do, or two dates."""
-    ours, theirs = (list(filter(is_figure, text.title)) for text in (one, other))
-    if not ours or not theirs or ours == theirs:
-        return False
-    if [w for w in one.title if w not in ours] != [w for w in other.title if w not in theirs]:
-        return False
-    is_version_or_date = len(ours) == len(theirs) > 1 and one.publisher == other.publisher
-    return is_version_or_date or bool(_subjects(one, other) or _subjects(other, one))
-
-
-def ignore_the_text(one: Text, other: Text) -> bool:
-    """Two posts of one site under which stands the same notice, such as a paywall's."""
-    return (
-        one.publisher == other.publisher
-        and not are_alike(one, other)
-        and all(map(_ignores_its_text, (one, other)))
+    return len(ours & theirs) >= ALIKE * max(len(ours), len(theirs)) or _differ_in_figures(
+        one, other
     )
 
 
-def _subjects(text: Text, other: Text) -> set[bytes]:
+def _name_other_subjects(one: Text, other: Text) -> bool:
+    """As "Jobs in Oslo" and "Jobs in Lima" do, when each city is in its own text alone."""
+    return bool(_own_subjects(one, other) and _own_subjects(other, one))
+
+
+def _name_other_editions(one: Text, other: Text) -> bool:
+    """As "Release 2.1" and "Release 2.2" do, or two dates."""
+    if not _differ_in_figures(one, other):
+        return False
+    is_version_or_date = all(sum(map(is_figure, text.title)) > 1 for text in (one, other))
+    if is_version_or_date and one.publisher == other.publisher:
+        return True
+    return bool(_own_subjects(one, other) or _own_subjects(other, one))
+
+
+def _differ_in_figures(one: Text, other: Text) -> bool:
+    """And in nothing else."""
+    ours, theirs = (["" if is_figure(word) else word for word in t.title] for t in (one, other))
+    return ours == theirs and one.title != other.title
+
+
+def _own_subjects(text: Text, other: Text) -> set[str]:
     """The words of a title that are in its own text, and nowhere in the other article."""
     return (set(text.title) & text.vocabulary) - other.vocabulary - set(other.title)
 
 
-def _ignores_its_text(text: Text) -> bool:
-    telling = {word for word in text.title if len(word) >= SHORTEST_TELLING_WORD}
-    found = telling & text.vocabulary
-    return len(text.title) >= FEWEST_TELLING_WORDS and len(found) < len(telling) / 3
+def _ignores(title: list[str], vocabulary: set[str]) -> bool:
+    telling = {word for word in title if len(word) >= SHORTEST_TELLING_WORD or not word.isascii()}
+    return len(title) >= SHORTEST_HEADLINE and len(telling & vocabulary) < len(telling) / 3
