@@ -1,1 +1,3 @@
 """The editor's workbench."""
+
+from collection.admin import failures, runs  # noqa: F401

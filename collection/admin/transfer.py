@@ -1,19 +1,150 @@
-"""Importing and exporting sources in the admin."""
+"""Importing sources in the admin, after a preview, and exporting them."""
 
+from base64 import b64decode, b64encode
+from datetime import timedelta
 from typing import Any
 
+from django import forms
+from django.contrib import messages
 from django.contrib.admin import ModelAdmin
+from django.contrib.sessions.backends.db import SessionStore
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
+from django.utils import timezone
+from django.views import View
+
+from collection.models import ScraperSetting
+from collection.transfer import files
+from collection.transfer.importing import import_sources, plan_import
+from collection.transfer.plan import Action, Plan
+from collection.transfer.rows import UnreadableFileError
+
+MOST_ROWS_SHOWN = 500  # of each kind
+PREVIEW_LASTS = timedelta(hours=1)
+
+_NEEDED = [
+    "collection.add_scrapersetting",
+    "collection.change_scrapersetting",
+    "processing.add_topic",
+]
+_SECTIONS = {
+    Action.REFUSE: ("Cannot be imported", "bad"),
+    Action.UPDATE: ("To update", "warning"),
+    Action.CREATE: ("To create", "good"),
+    Action.SKIP: ("To skip", ""),
+}
 
 
 def urls(model_admin: "ModelAdmin[Any]") -> list[URLPattern]:
-    view = model_admin.admin_site.admin_view(_to_come)
     return [
-        path(f"{name}/", view, name=f"collection_scrapersetting_{name}")
-        for name in ("import", "export")
+        path(
+            f"{name}/",
+            model_admin.admin_site.admin_view(view.as_view(model_admin=model_admin)),
+            name=f"collection_scrapersetting_{name}",
+        )
+        for name, view in (("import", Import), ("export", Export))
     ]
 
 
-def _to_come(request: HttpRequest) -> HttpResponse:
-    raise Http404
+class ImportForm(forms.Form):
+    file = forms.FileField(
+        required=False,
+        help_text=f"OPML, CSV, JSON or a list of addresses, up to {files.MOST_MEGABYTES} MB "
+        f"and {files.MOST_ROWS:,} sources.",
+    )
+    pasted = forms.CharField(
+        label="Or paste",
+        required=False,
+        widget=forms.Textarea({"rows": 6, "placeholder": "example.org/feed.xml\narxiv:cs.AI"}),
+        help_text="Addresses, one a line, or cells from a spreadsheet with their header.",
+    )
+
+    def clean(self) -> dict[str, Any]:
+        file, pasted = self.cleaned_data.get("file"), self.cleaned_data.get("pasted")
+        if self.errors:
+            return {}
+        if bool(file) == bool(pasted):
+            raise ValidationError("Either choose a file or paste some addresses.")
+        data = file.read(files.MOST_BYTES + 1) if file else str(pasted).encode()
+        try:
+            return {"data": data, "contents": files.read_sources(data)}
+        except UnreadableFileError as error:
+            raise ValidationError(str(error)) from None
+
+
+class Import(View):
+    model_admin: Any = None
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if not request.user.has_perms(_NEEDED):
+            raise PermissionDenied
+        return super().dispatch(request, *args, **kwargs)
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        return self._page("import", form=ImportForm())
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        if "previewed" in request.POST:
+            return self._confirm(SessionStore(request.POST["previewed"]))
+        form = ImportForm(request.POST, request.FILES)
+        if not form.is_valid():
+            return self._page("import", form=form)
+        plan = plan_import(form.cleaned_data["contents"])
+        previewed = plan.changes_anything and self._put_by(form.cleaned_data["data"])
+        return self._page("preview", plan=plan, sections=_sections(plan), previewed=previewed)
+
+    def _put_by(self, data: bytes) -> str | None:
+        """The file may hold passwords, so it waits on the server, in a session of its own."""
+        store = SessionStore()
+        store.update({"file": b64encode(data).decode(), "importer": self.request.user.pk})
+        store.set_expiry(PREVIEW_LASTS)
+        store.create()
+        return store.session_key
+
+    def _confirm(self, store: SessionStore) -> HttpResponse:
+        if store.get("importer") != self.request.user.pk:
+            messages.error(self.request, "That preview is used up or too old. Start again.")
+            return redirect("admin:collection_scrapersetting_import")
+        plan = import_sources(files.read_sources(b64decode(store["file"])))
+        store.delete()
+        level = messages.WARNING if plan.to(Action.REFUSE) else messages.SUCCESS
+        messages.add_message(self.request, level, f"Imported: {plan.summary}.")
+        return redirect("admin:collection_scrapersetting_changelist")
+
+    def _page(self, name: str, **context: Any) -> HttpResponse:
+        context |= self.model_admin.admin_site.each_context(self.request)
+        context |= {"title": "Import sources", "opts": self.model_admin.opts}
+        return TemplateResponse(self.request, f"admin/collection/transfer/{name}.html", context)
+
+
+class Export(View):
+    model_admin: Any = None
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        if not self.model_admin.has_view_permission(request):
+            raise PermissionDenied
+        if (name := request.GET.get("format", "json").lower()) not in files.FORMATS:
+            raise Http404
+        file_name = f"sources-{timezone.localdate()}.{name}"
+        return HttpResponse(
+            files.export_sources(ScraperSetting.objects.all(), name),
+            content_type=f"{files.FORMATS[name].content_type}; charset=utf-8",
+            headers={"Content-Disposition": f'attachment; filename="{file_name}"'},
+        )
+
+
+def _sections(plan: Plan) -> list[dict[str, Any]]:
+    return [
+        {
+            "title": title,
+            "tone": tone,
+            "count": len(steps),
+            "steps": steps[:MOST_ROWS_SHOWN],
+            "more": len(steps[MOST_ROWS_SHOWN:]),
+        }
+        for action, (title, tone) in _SECTIONS.items()
+        if (steps := plan.to(action))
+    ]

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ from django.utils import timezone
 from collection.models.status import SourceStatus
 from collection.validators import validate_arxiv_query, validate_selectors, validate_web_address
 from collection.web.secrets import SecretHeaders, split_credentials
+from processing.batches import batches
 from processing.keywords import validate_keywords
 from processing.models import Origin, SourceType, Topic
 
@@ -42,6 +44,15 @@ class SourceQuerySet(models.QuerySet["ScraperSetting"]):
         """Due for so long that no worker can be getting to them."""
         moment = timezone.now() - OVERDUE_AFTER
         return self.enabled().filter(due_for_listing(moment), claimed_by=None)
+
+    @transaction.atomic
+    def create_all(self, sources: Sequence["ScraperSetting"]) -> None:
+        """Saves new sources as `save` would, many to a statement."""
+        for some in batches(sources, 500):
+            for source in some:
+                source.hide_credentials()
+            _keep_origins_current(some)
+            self.bulk_create(some)
 
 
 class ScraperSetting(SourceStatus):
@@ -108,12 +119,7 @@ class ScraperSetting(SourceStatus):
     @transaction.atomic
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.hide_credentials()
-        current = {"name": self.source, "prompt": self.prompt_override or ""}
-        if not self.origin_id:
-            # A source that is deleted and added again finds its articles waiting.
-            orphan = Origin.objects.filter(name=self.source, setting=None).first()
-            self.origin = orphan or Origin.objects.create(**current)
-        Origin.objects.filter(pk=self.origin_id).update(**current)
+        _keep_origins_current([self])
         super().save(*args, **kwargs)
 
     def clean(self) -> None:
@@ -143,3 +149,21 @@ class ScraperSetting(SourceStatus):
         if self.keywords is not None:
             return list(self.keywords)
         return list((self.topic and self.topic.keywords) or settings.GLEANERY_DEFAULT_KEYWORDS)
+
+
+def _keep_origins_current(sources: Sequence[ScraperSetting]) -> None:
+    # A source that is deleted and added again finds its articles waiting.
+    names = [source.source for source in sources if not source.origin_id]
+    orphans = Origin.objects.filter(name__in=names, setting=None) if names else ()
+    waiting = {origin.name: origin for origin in orphans}
+    new = []
+    for source in sources:
+        current = {"name": source.source, "prompt": source.prompt_override or ""}
+        if not source.origin_id and source.source in waiting:
+            source.origin = waiting[source.source]
+        if source.origin_id:
+            Origin.objects.filter(pk=source.origin_id).update(**current)
+        else:
+            source.origin = Origin(**current)
+            new.append(source.origin)
+    Origin.objects.bulk_create(new)

@@ -1,0 +1,148 @@
+"""The failure log. It is here, and not in processing, because "Retry" fetches."""
+
+from datetime import datetime
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import F, QuerySet
+from django.http import HttpRequest
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.text import Truncator
+
+from collection import on_demand
+from collection.extraction.links import absolute_url
+from collection.models import ScraperSetting
+from processing import analysis
+from processing.models import FailedTask, Origin, Stage
+from processing.models.failure import FailedTaskQuerySet
+
+_LONGEST_ADDRESS_SHOWN = 90
+
+
+class StateFilter(admin.SimpleListFilter):
+    title = parameter_name = "state"
+    CONDITIONS: dict[str, tuple[str, dict[str, Any]]] = {
+        "unresolved": ("Unresolved", {"resolved_at": None}),
+        "retrying": ("To be tried again", {"resolved_at": None, "next_try_at__isnull": False}),
+        "given_up": ("Given up", {"resolved_at": None, "next_try_at": None}),
+        "resolved": ("Resolved", {"resolved_at__isnull": False}),
+    }
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(value, label) for value, (label, _) in self.CONDITIONS.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        _, condition = self.CONDITIONS.get(self.value() or "", ("", {}))
+        return queryset.filter(**condition)
+
+
+class ChosenSourceFilter(admin.RelatedFieldListFilter):
+    """Lists only the source that was clicked in the table, as there may be thousands."""
+
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
+        chosen = [pk for pk in self.lookup_val or [] if pk.isdecimal()]
+        return list(Origin.objects.filter(pk__in=chosen).values_list("pk", "name"))
+
+    def has_output(self) -> bool:
+        return bool(self.lookup_val)
+
+
+@admin.register(FailedTask)
+class FailureAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    actions = ["retry", "resolve"]
+    list_display = ["problem", "source", "state", "attempts", "last_failed", "next_try"]
+    list_display_links = None
+    list_filter = [StateFilter, "stage", "failed_at", ("origin", ChosenSourceFilter)]
+    list_per_page = 50
+    ordering = [F("resolved_at").desc(nulls_first=True), "-failed_at"]  # type: ignore[list-item]
+    search_fields = ["origin__name", "url", "cause"]
+    search_help_text = "By source, address or cause."
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+    fields = ["problem", "source", "state", "attempts", "last_failed", "next_try"]
+
+    class Media:
+        css = {"all": ["collection/records.css"]}
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[FailedTask]:
+        # Joining the sources would be done for the whole log, before it is sorted.
+        return super().get_queryset(request).prefetch_related("origin")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: FailedTask | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: FailedTask | None = None) -> bool:
+        return False
+
+    def has_act_permission(self, request: HttpRequest) -> bool:
+        return super().has_change_permission(request)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().changelist_view(request, {"title": "Failures", **(extra_context or {})})
+
+    @admin.action(description="Retry", permissions=["act"])
+    def retry(self, request: HttpRequest, failures: FailedTaskQuerySet) -> None:
+        unresolved = failures.unresolved()
+        collecting = ScraperSetting.objects.enabled().values("origin")
+        needs_no_source = [Stage.RECEIVER, *([Stage.ANALYSE] if analysis.is_on() else [])]
+        possible = unresolved.filter(stage__in=needs_no_source) | unresolved.filter(
+            origin__in=collecting, stage__in=[Stage.DISCOVER, Stage.FETCH, Stage.STORE]
+        )
+        chosen, count = failures.count(), possible.count()
+        on_demand.retry(possible)
+        if count:
+            messages.success(request, f"{_failures(count)} will be tried again in the background.")
+        if count < chosen:
+            messages.warning(
+                request,
+                f"{_failures(chosen - count)} cannot be retried: already resolved, "
+                "or the source or the analyser is switched off or gone.",
+            )
+
+    @admin.action(description="Resolve", permissions=["act"])
+    def resolve(self, request: HttpRequest, failures: FailedTaskQuerySet) -> None:
+        messages.success(request, f"{_failures(failures.resolve())} marked as resolved.")
+
+    def problem(self, failure: FailedTask) -> str:
+        address = Truncator(failure.url).chars(_LONGEST_ADDRESS_SHOWN)
+        if url := absolute_url(failure.url, ""):
+            address = format_html('<a href="{}" rel="noreferrer">{}</a>', url, address)
+        stage = failure.get_stage_display()
+        return format_html("{}<small>{}: {}</small>", failure.cause, stage, address)
+
+    def source(self, failure: FailedTask) -> str:
+        return format_html(
+            '<a href="{}?origin__id__exact={}" title="Only this source’s failures">{}</a>',
+            reverse("admin:processing_failedtask_changelist"),
+            failure.origin_id,
+            failure.origin,
+        )
+
+    def state(self, failure: FailedTask) -> str:
+        if failure.resolved_at:
+            tone, label = "good", "Resolved"
+        else:
+            tone, label = ("warning", "Will retry") if failure.next_try_at else ("bad", "Given up")
+        return format_html('<span class="badge {}">{}</span>', tone, label)
+
+    @admin.display(ordering="failed_at")
+    def last_failed(self, failure: FailedTask) -> str:
+        return _moment(failure.failed_at)
+
+    @admin.display(ordering="next_try_at")
+    def next_try(self, failure: FailedTask) -> str | None:
+        return _moment(failure.next_try_at) if failure.next_try_at else None
+
+
+def _failures(count: int) -> str:
+    return f"{count:,} failure{pluralize(count)}"
+
+
+def _moment(moment: datetime) -> str:
+    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M}"
