@@ -5,7 +5,6 @@ Each has a pipe of its own, so one can be killed at any moment without disturbin
 
 import multiprocessing
 import os
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,11 +25,9 @@ T = TypeVar("T")
 PROCESSES = min((os.cpu_count() or 1) + 1, 4)
 EXTRA_SECONDS_PER_MEGABYTE = 3
 
-if sys.platform == "win32":
-    _context = multiprocessing.get_context("spawn")
-else:  # a plain fork would copy locks that other threads hold
-    _context = multiprocessing.get_context("forkserver")
-    _context.set_forkserver_preload([*readers.PRELOADED, worker.__name__])
+# A plain fork would copy locks that other threads hold.
+_context = multiprocessing.get_context("forkserver")
+_context.set_forkserver_preload([*readers.PRELOADED, worker.__name__])
 
 
 class _Parser:

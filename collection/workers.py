@@ -8,12 +8,12 @@ from django.dispatch import receiver
 from django.utils import timezone
 from django_q.conf import Conf
 from django_q.models import OrmQ
-from django_q.signals import pre_execute
+from django_q.signals import post_spawn, pre_execute
 
 from collection.models import Heartbeat
 
 
-@receiver(pre_execute)
+@receiver([post_spawn, pre_execute])
 def beat(**kwargs: Any) -> None:
     """Starting a task is the proof of life: a cluster can be running and yet frozen."""
     Heartbeat.objects.update_or_create(

@@ -109,10 +109,8 @@ LOGGING = {
 
 # Database
 
-_database: dict[str, Any] = setting("DATABASE_URL", env.database, None) or {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": GLEANERY_DATA_DIR / "gleanery.sqlite3",
-}
+_sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": GLEANERY_DATA_DIR / "gleanery.sqlite3"}
+_database: dict[str, Any] = setting("DATABASE_URL", env.database, _sqlite)
 if _database["ENGINE"].endswith("sqlite3"):
     if _database["NAME"] != ":memory:":
         env.private_file(Path(_database["NAME"]))

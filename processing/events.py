@@ -12,11 +12,17 @@ from django.dispatch import Signal
 from processing.models import Article, SourceType
 from processing.url_hash import UrlHash
 
+
+class _Signal(Signal):
+    def _log_robust_failure(self, receiver: Any, err: Exception) -> None:
+        """Senders report failures. Django's logging would raise for a callable object."""
+
+
 # Sent with `events`, a list of ArticleScrapedEvent: those that arrived together commit together.
-article_scraped = Signal()
+article_scraped = _Signal()
 
 # Sent with `event`, an ArticleProcessedEvent, once the article is committed.
-article_processed = Signal()
+article_processed = _Signal()
 
 
 class ArticleOutcome(StrEnum):

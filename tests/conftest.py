@@ -1,6 +1,11 @@
+import os
+import signal
+from contextlib import suppress
+
 import pytest
 from django.test import Client
 
+from tests import running
 from tests.factories import UserFactory
 from tests.server import Site
 
@@ -41,3 +46,18 @@ def editor(db):
 def reviewer(db):
     """A client logged in as `reviewer.user`, who is in the Reviewers group and no other."""
     return _client_in("Reviewers")
+
+
+@pytest.fixture
+def launch(transactional_db):
+    """Starts manage.py in processes of their own, and kills what is left of them afterwards."""
+    started = []
+
+    def start(*arguments, **options):
+        started.append(running.launch(*arguments, start_new_session=True, **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        with suppress(ProcessLookupError, PermissionError), process:
+            os.killpg(process.pid, signal.SIGKILL)

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 from django.db import connection
 
 from collection.models import ScraperSetting
@@ -40,6 +41,16 @@ def launch(*arguments, environment=(), **options):
         text=True,
         **streams | options,
     )
+
+
+def have_ended(processes):
+    def has_ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    return all(map(has_ended, processes))
 
 
 def wait_until(condition, seconds=90):

@@ -8,7 +8,7 @@ from html import escape
 
 from tests.server import Reply
 
-_WORDS = """barley meadow furrow lantern orchard harrow granary thistle bramble paddock sickle trough
+_WORDS = """barley meadow furrow lantern orchard harrow granary thistle bramble paddock sickle
     hedgerow millstone pasture sheaf stubble tractor windmill weather harvest morning village river
     market cellar ladder basket garden winter summer autumn valley forest bridge chapel""".split()  # noqa: SIM905
 

@@ -43,6 +43,15 @@ class Site:
     def url(self, path=""):
         return f"http://127.0.0.1:{self._server.server_port}{path}"
 
+    def use_tls(self, context):
+        accept = self._server.get_request
+
+        def accept_securely():
+            client, address = accept()
+            return context.wrap_socket(client, server_side=True), address
+
+        self._server.get_request = accept_securely
+
     def hits(self, prefix):
         return [request for request in self.requests if request.path.startswith(prefix)]
 

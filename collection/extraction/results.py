@@ -24,6 +24,7 @@ class Feed:
     site_url: str
     entries: tuple[Entry, ...]
     warning: str = ""
+    is_cut_off: bool = False
 
 
 @dataclass(frozen=True, slots=True)

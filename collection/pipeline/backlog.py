@@ -74,10 +74,12 @@ class Backlog:
         self._report.steps += count
         if count and isinstance(visit.scraper, ArxivScraper) and visit.source.fetch_pdf:
             now = timezone.now()
-            end = now + timedelta(seconds=max(count * visit.scraper.seconds_per_pdf(), 60))
+            end = now + timedelta(seconds=count * visit.scraper.seconds_per_pdf())
+            is_brief = end - now < timedelta(minutes=1)
+            span = "under a minute" if is_brief else f"about {timeuntil(end, now)}"
             self._report.notices.append(
                 f"{visit.source}: {count} PDF{'s' * (count > 1)} to fetch, "
-                f"which will take about {timeuntil(end, now)} at arXiv's pace."
+                f"which will take {span} at arXiv's pace."
             )
 
     def _offer(self, items: Sequence[Item]) -> None:

@@ -41,9 +41,12 @@ class Claims:
             won = list(free.values_list("pk", flat=True))
             ScraperSetting.objects.filter(pk__in=won).update(claimed_by=self.run)
         rows = ScraperSetting.objects.filter(pk__in=wanted).select_related("topic")
-        found = {row.pk: row for row in rows.annotate(is_due=due_for_listing(timezone.now()))}
-        self._report.busy += [found[pk].source for pk in found.keys() - won]
-        return [(found[pk], found[pk].is_due) for pk in wanted if pk in won and pk in found]
+        found: dict[int, tuple[ScraperSetting, bool]] = {
+            row.pk: (row, row.is_due)
+            for row in rows.annotate(is_due=due_for_listing(timezone.now()))
+        }
+        self._report.busy += [found[pk][0].source for pk in found.keys() - won]
+        return [found[pk] for pk in wanted if pk in won and pk in found]
 
     def still_held(self) -> set[int]:
         return set(self.run.claimed_sources.filter(enabled=True).values_list("pk", flat=True))

@@ -25,7 +25,8 @@ class RssScraper(Scraper):
     def discover(self) -> Listing:
         today = timezone.now().date().isoformat()
         # Once a day the feed is asked for outright, in case its validators are stuck.
-        conditions = self.cursor.get("conditions", {}) if self.cursor.get("read") == today else {}
+        is_trusted = self.cursor.get("read") == today and not self.cursor.get("cut_off")
+        conditions = self.cursor["conditions"] if is_trusted else {}
         download = self.web.get(self.setting.url, FEED, self.setting.secrets, conditions)
         if download.status == HTTPStatus.NOT_MODIFIED and conditions:
             return Listing((), self.cursor, warning=None, moved_to=download.moved_to)
@@ -41,6 +42,7 @@ class RssScraper(Scraper):
             return Listing((), cursor, warning=None, moved_to=download.moved_to)
 
         feed = self.parsers.read(readers.feed, download)
+        cursor["cut_off"] = feed.is_cut_off
         cursor["entries"] = sum(digest(e.guid, e.url, e.title, e.text) for e in feed.entries)
         entries = () if cursor["entries"] == self.cursor.get("entries") else feed.entries
         return Listing(

@@ -1,5 +1,6 @@
 import threading
 from collections import Counter
+from functools import partial
 
 import pytest
 from django.db import connection, transaction
@@ -141,9 +142,10 @@ def test_receivers_hear_only_after_the_commit(heard):
 
 
 def test_a_receiver_that_raises_harms_nobody_and_is_logged_until_it_works(request):
-    def broken(**kwargs):
-        raise RuntimeError("out of toner")
+    def jam(reason, **kwargs):
+        raise RuntimeError(reason)
 
+    broken = partial(jam, "out of toner")
     article_processed.connect(broken)
     heard = request.getfixturevalue("heard")
     event = EventFactory()

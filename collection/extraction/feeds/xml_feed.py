@@ -30,7 +30,7 @@ def read_xml_feed(document: Document) -> Feed:
         raise UnreadableError("The feed is cut off before its first entry.")
     if not entries and not (parser.has_channel and (feed or not xml.warning)):
         raise UnreadableError("The response is XML, but not an RSS or Atom feed.")
-    return Feed(_title(feed), _link(feed)[0], tuple(entries), xml.warning)
+    return Feed(_title(feed), _link(feed)[0], tuple(entries), xml.warning, xml.is_cut_off)
 
 
 def _entry(item: Fields, feed_authors: list[str]) -> Entry:

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PORT ?= 8000
+
+.PHONY: demo run test lint pins
+
+demo: .venv/requirements.installed
+	@exec $(BIN)/python manage.py start --demo --port $(PORT)
+
+run: .venv/requirements.installed
+	@exec $(BIN)/python manage.py start --port $(PORT)
+
+test: .venv/requirements-dev.installed
+	$(BIN)/pytest -q --numprocesses 3 --dist worksteal
+
+lint: .venv/requirements-dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py makemigrations --check --dry-run
+
+# After a change to the dependencies in pyproject.toml. Needs uv.
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+pins:
+	$(PIN) -o requirements.txt
+	$(PIN) --group dev -c requirements.txt -o requirements-dev.txt
+
+.venv/%.installed: %.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gleanery needs Python 3.11 or later. Name one with: make PYTHON=...")'
+	$(PYTHON) -m venv .venv

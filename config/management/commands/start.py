@@ -1,0 +1,94 @@
+import secrets
+import signal
+import socket
+from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.core.management.base import CommandError
+from django.core.wsgi import get_wsgi_application
+from django_q.tasks import async_task
+from waitress.server import create_server
+
+from config.demo.setup import demo_site
+from config.tethered_cluster import tethered_cluster
+from processing.management.base import GleaneryCommand
+
+HOST = "127.0.0.1"
+FIRST_ADMIN = "admin"
+
+# Only a proxy on this machine can reach HOST, so what it says of its client is believed.
+_BEHIND_PROXY = {
+    "trusted_proxy": HOST,
+    "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+}
+
+
+class Command(GleaneryCommand):
+    help = "Migrates, then runs the web server and a worker until Ctrl-C."
+    requires_tables = False
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> Any:
+        # The demo's settings are chosen before arguments are parsed, by the exact word.
+        return super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--demo", action="store_true", help="collect a sample site, in a data folder of its own"
+        )
+        parser.add_argument("--port", type=_port, default=8000, help="default: 8000")
+
+    def handle(self, *args: Any, demo: bool, port: int, **options: Any) -> None:
+        for name in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(name, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), ExitStack() as running:
+            listener = running.enter_context(_listen(port))
+            call_command("migrate", verbosity=0)
+            if demo:
+                running.enter_context(demo_site())
+            async_task("collection.tasks.collect_due")  # the scheduler's first tick is in 30 s
+            running.enter_context(tethered_cluster())
+            proxy: dict[str, Any] = _BEHIND_PROXY if settings.GLEANERY_URL else {}
+            server = create_server(get_wsgi_application(), sockets=[listener], threads=8, **proxy)
+            self._welcome(listener.getsockname()[1], demo=demo)
+            server.run()
+
+    def _welcome(self, port: int, *, demo: bool) -> None:
+        address = settings.GLEANERY_URL or f"http://{HOST}:{port}"
+        lines = ["", f"Gleanery is ready at {address}/admin/"]
+        if demo or not User.objects.filter(is_superuser=True).exists():
+            password = secrets.token_urlsafe(15)
+            lines += [f"  Username: {_make_admin(password, demo=demo)}", f"  Password: {password}"]
+            if not demo:
+                lines.append("The password is shown only this once.")
+        lines += [f"Data folder: {settings.GLEANERY_DATA_DIR}", "Press Ctrl-C to stop."]
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+
+
+def _make_admin(password: str, *, demo: bool) -> str:
+    name = FIRST_ADMIN
+    if not demo and User.objects.filter(username=name).exists():  # someone else's account
+        name = f"{FIRST_ADMIN}-{secrets.token_hex(2)}"
+    user, _ = User.objects.update_or_create(
+        username=name, defaults={"is_staff": True, "is_superuser": True, "is_active": True}
+    )
+    user.set_password(password)
+    user.save()
+    return name
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError("give a number from 0 to 65535")
+    return int(text)
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        raise CommandError(f"Port {port} cannot be used: {error}. Try --port.") from None

@@ -1,0 +1,138 @@
+import gzip
+import itertools
+import os
+import shutil
+import socket
+import ssl
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+from collection.extraction import readers
+from collection.web import transport
+from collection.web.client import FEED, MAX_REDIRECTS
+from collection.web.errors import FetchError
+from tests.collection.web import wayward_readers
+from tests.samples import feed
+from tests.server import Reply
+
+BOMB = gzip.compress(bytes(20 * 1024 * 1024))
+
+
+def drip(site):
+    while not site.closing.wait(0.02):
+        yield b"x"
+
+
+def test_a_compression_bomb_is_refused(web, site, settings):
+    settings.GLEANERY_MAX_DOWNLOAD_MB = 2
+    site["/"] = Reply(BOMB, headers={"Content-Encoding": "gzip"})
+    with pytest.raises(FetchError, match="limit of 2 MB") as raised:
+        web.get(site.url("/"), FEED)
+    assert raised.value.lasting
+
+
+def test_a_large_body_within_the_limit_arrives_whole(web, site):
+    site["/"] = Reply(body := os.urandom(3 * 1024 * 1024))
+    with web.get(site.url("/"), FEED).body.load() as received:
+        assert received == body
+
+
+def test_the_body_of_a_redirect_is_never_read(web, site):
+    site["/"] = Reply(itertools.repeat(bytes(65536)), 302, headers={"Location": "/caf%C3%A9"})
+    site["/caf%C3%A9"] = "Here"
+    assert web.get(site.url("/"), FEED).status == 200
+
+
+def test_an_endless_body_meets_the_deadline(web, site, settings):
+    settings.GLEANERY_FETCH_TIMEOUT = 0.3
+    site["/"] = Reply(drip(site))
+    with pytest.raises(FetchError, match=r"within 0\.3 seconds") as raised:
+        web.get(site.url("/"), FEED)
+    assert not raised.value.lasting
+
+
+def test_endless_headers_meet_the_deadline(web, settings):
+    settings.GLEANERY_FETCH_TIMEOUT = 0.3
+
+    def stall(listener):
+        with listener.accept()[0] as client:
+            client.sendall(b"HTTP/1.1 200 OK\r\nX: ")
+            while not done.wait(0.02):
+                client.sendall(b"x")
+
+    done = threading.Event()
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=stall, args=[listener], daemon=True).start()
+        with pytest.raises(FetchError, match="timed out"):
+            web.get(f"http://127.0.0.1:{listener.getsockname()[1]}/", FEED)
+        done.set()
+
+
+def test_the_deadline_covers_a_whole_chain_of_redirects(web, site, settings):
+    settings.GLEANERY_FETCH_TIMEOUT = 0.3
+    site["/"] = lambda request: time.sleep(0.1) or Reply(status=302, headers={"Location": "/"})
+    with pytest.raises(FetchError, match="timed out"):
+        web.get(site.url("/"), FEED)
+
+
+def test_a_body_that_is_cut_short_is_an_error(web, site):
+    site["/"] = Reply(iter([b"half"]), headers={"Content-Length": "100"})
+    with pytest.raises(FetchError, match="broke off"):
+        web.get(site.url("/"), FEED)
+
+
+def test_redirects_are_bounded(web, site):
+    site["/"] = Reply(status=302, headers={"Location": "/"})
+    with pytest.raises(FetchError, match="redirects more than"):
+        web.get(site.url("/"), FEED)
+    assert len(site.requests) == MAX_REDIRECTS + 1
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+def test_certificates_are_verified(web, site, tmp_path, monkeypatch):
+    pem = tmp_path / "site.pem"
+    make = (
+        "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=x -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run([*make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    site.use_tls(context)
+    site["/"] = "Secure"
+    url = site.url("/").replace("http", "https")
+
+    with pytest.raises(FetchError, match="certificate is not trusted"):
+        web.get(url, FEED)
+    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+    transport._tls_context.cache_clear()
+    assert web.get(url, FEED).status == 200
+    with pytest.raises(FetchError, match="certificate is not trusted"):
+        web.get(url.replace("127.0.0.1", "localhost"), FEED)
+
+
+@pytest.mark.parametrize(
+    ("reader", "cause"),
+    [
+        (wayward_readers.hang, "took too long"),
+        (wayward_readers.die, "died"),
+        (wayward_readers.stumble, "ZeroDivisionError"),
+        pytest.param(
+            wayward_readers.gorge,
+            "400 MB",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="limited only on Linux"),
+        ),
+    ],
+)
+def test_a_parse_that_goes_wrong_fails_alone(toolkit, site, settings, reader, cause):
+    site["/"] = feed()
+    download = toolkit.web.get(site.url("/"), FEED)
+    settings.GLEANERY_PARSE_TIMEOUT = 0.2 if reader is wayward_readers.hang else 30
+    with pytest.raises(FetchError, match=cause):
+        toolkit.parsers.read(reader, download)
+
+    settings.GLEANERY_PARSE_TIMEOUT = 30
+    assert toolkit.parsers.read(readers.feed, download).title == "Field Notes"

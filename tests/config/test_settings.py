@@ -1,0 +1,53 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.running import MANAGE
+
+
+@pytest.fixture
+def manage(tmp_path):
+    """Runs a command in an empty folder, with the given `.env` and no other settings."""
+
+    def run(dotenv, *arguments):
+        (tmp_path / ".env").write_bytes(dotenv.encode())
+        return subprocess.run(
+            [sys.executable, MANAGE, *arguments],
+            env={"PATH": os.environ["PATH"], "GLEANERY_DATA_DIR": str(tmp_path / "data")},
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+        )
+
+    return run
+
+
+def test_the_documented_production_set_up_is_clean_however_the_file_was_saved(manage):
+    dotenv = '\ufeffGLEANERY_URL = "https://gleanery.example.org"  # ours\r\n'
+    result = manage(dotenv, "check", "--deploy", "--fail-level", "WARNING")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "GLEANERY_ALLOWED_NETWORKS=intranet",
+        "GLEANERY_HOST_INTERVAL=-1",
+        "DATABASE_URL=mysql://me:hush@db/x",
+        "TIME_ZONE=Nowhere/Land",
+    ],
+)
+def test_a_bad_setting_is_named(manage, line):
+    result = manage(line, "collect")
+    assert result.returncode == 2
+    assert result.stderr.startswith(f"The setting {line.partition('=')[0]} is not valid")
+    assert "hush" not in result.stderr
+
+
+def test_the_example_file_works_and_an_unmigrated_database_says_what_to_run(manage):
+    example = (MANAGE.parent / ".env.example").read_text().replace("\n# GLEANERY_", "\nGLEANERY_")
+    result = manage(example, "collect")
+    assert result.returncode == 1
+    assert result.stderr.endswith("Run `./manage.py migrate`.\n")
