@@ -1,6 +1,7 @@
 """The simple selectors by which an element can be named, and still be found next month."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 
 from bs4 import Tag
@@ -18,7 +19,8 @@ _TAG_COSTS = {
     **dict.fromkeys(HEADINGS | {"article", "main"}, PLAIN),
     **dict.fromkeys(vocabulary("dd dl dt header li ol section table tbody td tr ul"), VAGUE),
 }
-_NAMING_ATTRIBUTES = ("data-testid", "data-hook", "itemprop", "rel", "role")
+_NAMING = vocabulary("class data-hook data-testid id itemprop rel role")
+_ATTRIBUTE_COST = 0.4  # a class is easier to read
 _TAG_NAME = re.compile(r"[a-z][a-z0-9-]*")
 _IDENTIFIER = re.compile(r"[A-Za-z][\w-]{2,49}", re.ASCII)
 _PER_POST = re.compile(
@@ -47,33 +49,43 @@ _COSMETIC = re.compile(
 )
 
 
-def hooks(element: Tag) -> dict[str, float]:
+def hooks(element: Tag) -> Mapping[str, float]:
     """Each lasting way to select the element, with its cost."""
-    tag = element.name
-    found = {tag: _TAG_COSTS.get(tag, COSMETIC)} if _TAG_NAME.fullmatch(tag) else {}
-    prefix = tag if tag in HEADINGS or tag == "a" else ""
-    for name in attribute(element, "class").split():
-        found.update((prefix + hook, cost) for hook, cost in class_hooks(name))
-    if is_lasting(name := attribute(element, "id")):
-        found[f"{prefix}#{name}"] = _cost(name) + 0.1  # a class is likelier to be shared
-    for key in _NAMING_ATTRIBUTES:
-        if key in element.attrs and is_lasting(value := attribute(element, key)):
-            found[f'{prefix}[{key}="{value}"]'] = _cost(value) + 0.5
-    return found
+    named = tuple((key, attribute(element, key)) for key in element.attrs if key in _NAMING)
+    return _hooks(element.name, named)
 
 
 @lru_cache(maxsize=4096)
-def class_hooks(name: str) -> tuple[tuple[str, float], ...]:
+def _hooks(tag: str, attributes: tuple[tuple[str, str], ...]) -> Mapping[str, float]:
+    found = {tag: _TAG_COSTS.get(tag, COSMETIC)} if _TAG_NAME.fullmatch(tag) else {}
+    prefix = tag if tag in HEADINGS or tag == "a" else ""
+    for key, value in sorted(attributes):
+        if key == "class":
+            for name in _without_style_hashes(value.split()):
+                found.update((prefix + hook, cost) for hook, cost in _class_hooks(name).items())
+        elif _is_lasting(value):
+            hook = f"#{value}" if key == "id" else f'[{key}="{value}"]'
+            found[prefix + hook] = _cost(value) + _ATTRIBUTE_COST
+    return found
+
+
+def _without_style_hashes(names: list[str]) -> list[str]:
+    """styled-components follows its sc- class with a hash that can pass for camelCase."""
+    is_styled = any(name.startswith("sc-") or "-sc-" in name for name in names)
+    return [name for name in names if not (is_styled and name.isalpha() and not name.islower())]
+
+
+def _class_hooks(name: str) -> dict[str, float]:
     for pattern in _MODULE_NAMES:
         if match := pattern.fullmatch(name):
             parts = [f'[class*="{part}"]' for part in match.groups()]
-            return tuple({parts[0]: VAGUE, "".join(parts): _cost(name) + 0.5}.items())
+            return {parts[0]: VAGUE, "".join(parts): _cost(name) + _ATTRIBUTE_COST}
     if _NUMBERED_STYLE.fullmatch(name):
-        return ((f".{name}", COSMETIC + PLAIN),)
-    return ((f".{name}", _cost(name)),) if is_lasting(name) else ()
+        return {f".{name}": COSMETIC + PLAIN}
+    return {f".{name}": _cost(name)} if _is_lasting(name) else {}
 
 
-def is_lasting(name: str) -> bool:
+def _is_lasting(name: str) -> bool:
     """Whether a person chose the name, and for more than one post or moment."""
     return bool(_IDENTIFIER.fullmatch(name)) and not (
         _PER_POST.match(name) or _GENERATED.search(name)

@@ -17,7 +17,7 @@ FULL_DATE = re.compile(
 )
 _PART_DATE = re.compile(
     rf"\b(?:{_ENGLISH_MONTH},? (?:{_YEAR}|{_DAY})|{_DAY} {_ENGLISH_MONTH}"
-    r"|\d+ (?:min|hour|day|week|month|year)[a-z]* ago|yesterday)\b",
+    r"|\d+ (?:min|hour|day|week|month|year)[a-z]* ago)\b",
     re.IGNORECASE,
 )
 _PROMPT = re.compile(
@@ -25,7 +25,7 @@ _PROMPT = re.compile(
     r"|of|more|on|now|reading|post|article|story|entry|blog|details|news|release|press))*"
     r"|more(?: info\w*)?|details|full (?:story|article|post|text)|permalink|link|(?:click )?here"
     r"|(?:\d+|no|leave a|add a|add new) (?:comments?|repl(?:y|ies)|responses?)"
-    r"|comments?(?: \W?\d+)?|\d+ min(?:ute)?s?(?: read)?|\d{0,3}"
+    r"|comments?(?: \W?\d+)?|\d+ min(?:ute)?s?(?: read)?|\d{1,3}"
     r"|weiterlesen|mehr(?: lesen| erfahren)?|lire (?:la suite|l.article)|en savoir plus"
     r"|(?:leer|ver) más|(?:seguir|sigue|continuar) leyendo|(?:leia|ler|saiba) mais"
     r"|leggi(?: tutto| di più)?|continua a leggere|lees (?:meer|verder)|czytaj (?:więcej|dalej)"
@@ -34,9 +34,10 @@ _PROMPT = re.compile(
 )
 _DATELINE_WORD = re.compile(
     r"posted|published|updated|on|at|of|de|[ap]m|st|nd|rd|th|er|[年月日년월일г]|utc|ago"
-    r"|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun|yester)(?:day)?"
+    r"|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
     r"|(?:min|minute|hour|day|week|month|year)s?"
 )
+_DIGIT = re.compile(r"\d")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u9fff]")
 _EDGE_MARKS = " .…:,;|·•-–—+»«›‹><→←⟶()[]#¶!"
@@ -45,19 +46,19 @@ _LONGEST_DATELINE = 80
 
 def is_prompt(label: str) -> bool:
     """Whether the label is "Read more", "3 comments", an arrow or the like."""
-    return bool(_PROMPT.fullmatch(label.strip(_EDGE_MARKS)))
+    return not any(map(str.isalnum, label)) or bool(_PROMPT.fullmatch(label.strip(_EDGE_MARKS)))
 
 
 def mentions_date(label: str) -> bool:
     """Whether the label is short and holds a date, as a byline does."""
-    is_short = len(label) <= _LONGEST_DATELINE
-    return is_short and bool(FULL_DATE.search(label) or _PART_DATE.search(label))
+    might = len(label) <= _LONGEST_DATELINE and _DIGIT.search(label)
+    return bool(might) and bool(FULL_DATE.search(label) or _PART_DATE.search(label))
 
 
 def is_date(label: str) -> bool:
     """Whether the label is a date and next to nothing else."""
-    words = _LETTERS.findall(label[:_LONGEST_DATELINE].lower())
-    return all(w in MONTHS or _DATELINE_WORD.fullmatch(w) for w in words) and mentions_date(label)
+    words = (word.lower() for word in _LETTERS.findall(label[:_LONGEST_DATELINE]))
+    return mentions_date(label) and all(w in MONTHS or _DATELINE_WORD.fullmatch(w) for w in words)
 
 
 def word_count(label: str) -> int:

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from bs4 import Tag
 
@@ -30,7 +31,7 @@ class Box:
 
     element: Tag
     parent: "Box | None"
-    hooks: dict[str, float]
+    hooks: Mapping[str, float]
     words: frozenset[str]  # of its classes and id
     first_link: int
     in_link: bool
@@ -90,8 +91,7 @@ def outline_of(page: Markup) -> Outline:
 
 
 def _add_element(outline: Outline, element: Tag, parent: Box | None) -> None:
-    names = f"{attribute(element, 'class')} {attribute(element, 'id')}".split()
-    words = frozenset(w for n in names if not _DESCRIBES_OTHERS.match(n) for w in name_words(n))
+    words = _own_words(f"{attribute(element, 'class')} {attribute(element, 'id')}")
     in_link = element.name == "a" or bool(parent and parent.in_link)
     box = Box(element, parent, hooks(element), words, len(outline.links), in_link)
     box.dates = element.name == "time" or "date" in words
@@ -106,6 +106,12 @@ def _add_element(outline: Outline, element: Tag, parent: Box | None) -> None:
         link = Link(len(outline.links), box, url, page_key(url), _is_headline(element), length)
         outline.links.append(link)
         box.links, box.headlines = 1, link.is_headline
+
+
+@lru_cache(maxsize=4096)
+def _own_words(names: str) -> frozenset[str]:
+    own = (name for name in names.split() if not _DESCRIBES_OTHERS.match(name))
+    return frozenset(word for name in own for word in name_words(name))
 
 
 def _is_headline(link: Tag) -> bool:

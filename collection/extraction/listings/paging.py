@@ -54,12 +54,13 @@ def _rating(page: Markup, link: Tag) -> int:
     is_declared = _is_rel_next(link)
     if not is_declared and (link.name != "a" or len(text(link)) > _LONGEST_LABEL):
         return 0
-    url, labels = page.target(link), _labels(link)
+    url, parts = page.target(link), _parts(link)
+    labels = _labels(parts)
     here, there = page_number(page.url), page_number(url)
     if host(url) != host(page.url) or 0 < there <= here or any(map(NOT_ONWARD.search, labels)):
         return 0
     advances = there > here and "1" not in labels
-    words = {word for part in _parts(link) for word in name_words(attribute(part, "class"))}
+    words = {word for part in parts for word in name_words(attribute(part, "class"))}
     if any(map(OLDER.search, labels)):
         return _SAYS_OLDER * bool(advances or "?" in url or "older" in words or _pager(link))
     if is_declared:
@@ -129,9 +130,9 @@ def _is_rel_next(link: Tag) -> bool:
     return "next" in attribute(link, "rel").lower().split()
 
 
-def _labels(link: Tag) -> list[str]:
-    named = (attribute(part, n) for part in _parts(link) for n in _LABEL_ATTRIBUTES)
-    return [label for label in (text(link), *named) if 0 < len(label) <= _LONGEST_LABEL]
+def _labels(parts: list[Tag]) -> list[str]:
+    named = (attribute(part, name) for part in parts for name in _LABEL_ATTRIBUTES)
+    return [label for label in (text(parts[0]), *named) if 0 < len(label) <= _LONGEST_LABEL]
 
 
 def _parts(link: Tag) -> list[Tag]:

@@ -50,7 +50,9 @@ def _ranked(lists: Sequence[LinkList], known_urls: Collection[str]) -> list[Link
             + _KNOWN_SHAPE_WEIGHT * _has_shape(found, known_shapes)
         )
 
-    likely = (found for found in lists if found.quality >= _LEAST_QUALITY or found.posts & known)
+    likely = (
+        found for found in lists if _is_plausible(found, _LEAST_QUALITY) or found.posts & known
+    )
     return sorted(likely, key=score, reverse=True)
 
 
@@ -72,6 +74,9 @@ def _companions(main: LinkList, others: Sequence[LinkList]) -> Iterator[LinkList
 def _belongs_with(main: LinkList, other: LinkList, *, same_shape: bool) -> bool:
     is_among = main.links[0].position < other.links[0].position < main.links[-1].position
     if is_among and same_shape and other.shows(Clue.HEADLINE):
+        return True
+    is_lone_lead = len(main.links) == 1 and _leads(main, other) and len(other.links) > 1
+    if is_lone_lead and same_shape and other.quality >= _RUNNER_UP_QUALITY:
         return True
     if other.quality < min(_COMPANION_QUALITY, main.quality - 1):
         return False
@@ -99,9 +104,14 @@ def _continues(featured: LinkList, rest: LinkList) -> bool:
 
 
 def _is_runner_up(other: LinkList, main: LinkList) -> bool:
-    """Not the main list again by way of "Read more", nor a stray button."""
-    is_list = len(other.links) > 1 or other.shows(Clue.TITLED)
-    return is_list and other.quality >= _RUNNER_UP_QUALITY and not other.posts <= main.posts
+    """Not the main list again, by way of its pictures or "Read more" links."""
+    return _is_plausible(other, _RUNNER_UP_QUALITY) and not other.posts <= main.posts
+
+
+def _is_plausible(found: LinkList, quality: float) -> bool:
+    """A lone link with neither title nor date is a button."""
+    is_list = len(found.links) > 1 or found.shows(Clue.TITLED) or found.shows(Clue.DATED)
+    return is_list and found.quality >= quality
 
 
 def _has_shape(found: LinkList, shapes: set[str]) -> bool:

@@ -101,7 +101,7 @@ def test_title_that_resembles_a_date_or_prompt_is_kept(title):
     assert entries(f'<a href="/a">{title}</a>')[0].title == title
 
 
-@pytest.mark.parametrize("label", ["Read more", "March 28, 2024", "»", "<img>"])
+@pytest.mark.parametrize("label", ["Read more", "March 28, 2024", "»", "►", "<img>"])
 def test_post_without_a_title_gets_none(label):
     assert entries(f'<li><a href="/a">{label}</a></li>')[0].title == ""
 

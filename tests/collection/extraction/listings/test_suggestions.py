@@ -34,7 +34,7 @@ def test_first_suggestion_is_short_and_survives_new_posts(theme):
     entries = read_listing(theme.page(later), {"links": selector}).entries
     assert [(entry.url, entry.title) for entry in entries] == posts(theme, later)
     assert len(selector) <= 70
-    assert not re.search(r"nth-|\d{3}|css-|sc-|3xK9a|f1Hy|Qnseki", selector)
+    assert not re.search(r"nth-|\d{3}|css-|sc-|euGmry|3xK9a|f1Hy|Qnseki", selector)
 
 
 @each_theme
@@ -47,6 +47,7 @@ def test_suggestions_differ_and_show_what_a_run_would_list(theme):
 
 
 NEWS = '<div class="news"><h2><a href="/news/{slug}">{title}</a></h2>{date}<p>{teaser}</p></div>'
+BUTTON = '<a href="/book-a-visit-today">Book a visit to the orchard</a>'
 ESSAY = '<li><a href="/essays/{slug}">{title}</a></li>'
 TWO_LISTS = document(f'{repeat(NEWS, range(6))}<ul class="essays">{repeat(ESSAY, range(4))}</ul>')
 
@@ -80,7 +81,9 @@ def test_selector_names_the_title_rather_than_everything_in_the_list():
     assert len(read_listing(later, {"links": selector}).entries) == 3
 
 
-@pytest.mark.parametrize("html", ["", "\0\0", "plain words", '<nav><a href="/about">About</a>'])
+@pytest.mark.parametrize(
+    "html", ["", "\0\0", "plain words", BUTTON, '<nav><a href="/about">About</a>']
+)
 def test_page_without_posts_gets_no_suggestion(html):
     assert survey_page(document(html)).links == ()
 
@@ -102,3 +105,9 @@ def test_plain_list_below_the_featured_posts_is_found():
     rest = repeat('<li><a href="/news/{slug}">{title}</a> {date}</li>', range(4, 8))
     page = document(f"<main>{repeat(NEWS, range(4))}<ul>{rest}</ul></main>")
     assert len(first_urls(survey_page(page))) == 8
+
+
+def test_rich_featured_post_does_not_hide_the_plain_list_below():
+    rest = repeat('<li><a href="/news/{slug}">{title}</a></li>', range(1, 4))
+    page = document(f"{fill(NEWS, 0)}<ul>{rest}</ul>")
+    assert len(first_urls(survey_page(page))) == 4

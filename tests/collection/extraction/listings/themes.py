@@ -174,7 +174,7 @@ THEMES = {
     ),
     "styled components": Theme(
         "/stories/{slug}",
-        """<div class="sc-bdVaJa kXyZab"><a class="css-1q2w3e" href="URL"><span class="css-9z8y7x">
+        """<div class="sc-bdVaJa euGmry"><a class="css-1q2w3e" href="URL"><span class="css-9z8y7x">
         {date}</span><span class="css-4r5t6y">{title}</span><span>{teaser}</span></a></div>""",
         '<div class="sc-htpNat bQwErt">POSTS</div><div><a href="/pricing">See our plans</a></div>',
     ),
