@@ -13,7 +13,7 @@ class StoryKey(models.Model):
     """One value of a fingerprint, held by the first article that had it."""
 
     key = KeyField(primary_key=True)
-    # No foreign key, whose index would double the cost of storing: look-ups skip the deleted.
+    # No foreign key, whose index would slow storing. An article's text gives its keys.
     article_id = models.UUIDField()
     sketch = models.BinaryField()
 

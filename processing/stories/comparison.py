@@ -1,26 +1,32 @@
 """Tells a copy from a look-alike. In doubt they stay apart: a wrong merge hides an article."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from processing.stories import titles
-from processing.stories.differences import Difference, Text, own_parts, replacements
-from processing.stories.figures import changed_figures
+from processing.stories.differences import Difference, Side, differences
+from processing.stories.text import Text
 
 SHARE_OF_SHORTER = 0.7
 SHARE_OF_LONGER = 0.55
 PASSAGE = 10  # so many new words in one place say something new; fewer are an edit
-PASSAGE_IN_REPRINT = 20  # another publisher may rewrite a sentence
+PASSAGE_IN_REPRINT = 18  # another publisher may rewrite a sentence
+NEW_SHARE_OF_PASSAGE = 0.4  # with less, it is a row of small edits
 LARGEST_CUT = 0.15  # of a reprint, to make room for its own opening or close
 EDITS_PER_FIGURE = 10  # among so many edits, one changed figure is just another
+POSTS_THAT_SHOW_A_TEMPLATE = 2
 LONGEST_CREDIT = 25
 
 _CREDIT = re.compile(
     r"(originally|first) (published|appeared|posted|ran)|(published|appeared) (originally|first)"
     r"|republished|reprinted|syndicated|with permission|rights reserved"
 )
-_Pair = tuple[Difference, Difference]
+
+
+def original_of(text: Text, candidates: Sequence[Text]) -> Text | None:
+    """The first of the candidates of which the text is a copy."""
+    original = next((other for other in candidates if are_copies(text, other)), None)
+    return None if original and _fills_in_a_template(text, original, candidates) else original
 
 
 def are_copies(one: Text, other: Text) -> bool:
@@ -28,57 +34,60 @@ def are_copies(one: Text, other: Text) -> bool:
         return False
     if one.spaced_words == other.spaced_words:
         return True
-    ours, theirs = own_parts(one, other), own_parts(other, one)
-    pairs = list(replacements(ours, theirs))
+    found = differences(one.words, other.words)
     # A template's posts come from one publisher, so another earns the benefit of a doubt.
     is_reprint = one.publisher != other.publisher and titles.allow_a_reprint(one, other)
     passage = PASSAGE_IN_REPRINT if is_reprint else PASSAGE
-    corrections = is_reprint + len(pairs) // EDITS_PER_FIGURE
+    corrections = is_reprint + len(found) // EDITS_PER_FIGURE
+    swaps = (each for each in found if _swaps_a_passage(each, passage))
     return not (
-        _share_too_little((one, ours), (other, theirs))
-        or any(
-            _swaps_a_passage(pair, passage) and not (is_reprint and _reframes(pair, one, other))
-            for pair in pairs
-        )
-        or sum(map(_changed_figures, pairs)) > corrections
-        or all(_adds_a_passage_inside(parts, pairs, passage) for parts in (ours, theirs))
+        sum(each.changed_figures for each in found) > corrections
+        or any(not (is_reprint and _reframes(swap, one, other)) for swap in swaps)
+        or _share_too_little(found, one, other)
+        or _both_add_a_passage(found, passage)
     )
 
 
-def _share_too_little(*sides: tuple[Text, list[Difference]]) -> bool:
+def _fills_in_a_template(text: Text, bare: Text, candidates: Sequence[Text]) -> bool:
+    """A post that is all boilerplate would pass for the original of every other on its site."""
+    fellows = [c for c in candidates if c is not bare and c.publisher == text.publisher]
+    return (
+        len(fellows) >= POSTS_THAT_SHOW_A_TEMPLATE
+        and text.spaced_words != bare.spaced_words
+        and any(_is_passage(each.sides[0], PASSAGE) for each in differences(text.words, bare.words))
+        and not any(are_copies(text, fellow) for fellow in fellows)
+    )
+
+
+def _swaps_a_passage(difference: Difference, passage: int) -> bool:
+    if not all(_is_passage(side, passage) for side in difference.sides):
+        return False
+    return not (difference.is_at_edge and sum(map(_is_credit, difference.sides)) == 1)
+
+
+def _reframes(swap: Difference, *texts: Text) -> bool:
+    """One text's opening or close was cut, and another put in its place."""
+    shares = (len(s.words) / len(text.words) for s, text in zip(swap.sides, texts, strict=True))
+    return swap.is_at_edge and min(shares) <= LARGEST_CUT
+
+
+def _share_too_little(found: Sequence[Difference], *texts: Text) -> bool:
     longer, shorter = sorted(
-        1 - sum(len(part.words) for part in own) / len(text.words) for text, own in sides
+        1 - sum(each.sides[n].new for each in found) / len(text.words)
+        for n, text in enumerate(texts)
     )
     return shorter < SHARE_OF_SHORTER or longer < SHARE_OF_LONGER
 
 
-def _swaps_a_passage(pair: _Pair, passage: int) -> bool:
-    ours, theirs = (part.words for part in pair)
-    if _is_credit(pair[0]) != _is_credit(pair[1]):
-        return False
-    return min(_new_words(ours, theirs), _new_words(theirs, ours)) >= passage
+def _both_add_a_passage(found: Sequence[Difference], passage: int) -> bool:
+    """Somewhere in mid-text. After a cut, only the original seems to."""
+    inside = [each for each in found if not each.is_at_edge]
+    return all(any(_is_passage(each.sides[n], passage) for each in inside) for n in (0, 1))
 
 
-def _reframes(pair: _Pair, one: Text, other: Text) -> bool:
-    """One text's opening or close was cut, and another put in its place."""
-    shares = (len(p.words) / len(text.words) for p, text in zip(pair, (one, other), strict=True))
-    return all(part.is_at_edge for part in pair) and min(shares) <= LARGEST_CUT
+def _is_passage(side: Side, passage: int) -> bool:
+    return side.new >= max(passage, NEW_SHARE_OF_PASSAGE * len(side.words))
 
 
-def _changed_figures(pair: _Pair) -> int:
-    return changed_figures(*([*part.before, *part.words, *part.after] for part in pair))
-
-
-def _adds_a_passage_inside(parts: list[Difference], pairs: list[_Pair], passage: int) -> bool:
-    """One in mid-text, with nothing in its place. After a cut, only the original has those."""
-    paired = {part for pair in pairs for part in pair}
-    return any(len(p.words) >= passage and not p.is_at_edge and p not in paired for p in parts)
-
-
-def _is_credit(part: Difference) -> bool:
-    is_brief = part.is_at_edge and len(part.words) <= LONGEST_CREDIT
-    return is_brief and bool(_CREDIT.search(" ".join(part.words)))
-
-
-def _new_words(words: Sequence[str], known: Sequence[str]) -> int:
-    return (Counter(words) - Counter(known)).total()
+def _is_credit(side: Side) -> bool:
+    return len(side.words) <= LONGEST_CREDIT and bool(_CREDIT.search(" ".join(side.words)))

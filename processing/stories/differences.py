@@ -1,92 +1,96 @@
-"""Finds what each of two texts has that the other lacks, in time that grows with their length."""
+"""Finds where two texts part, in linear time: difflib's is quadratic."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from itertools import chain
 
-from processing.models import Article
-from processing.search.words import spaced_words
+from processing.stories.figures import changed_figures
 from processing.stories.fingerprint import SHINGLE, shingles
 
-ANCHOR = 3  # the words on either side of a difference that say where it stands
+AGREEMENT = 6  # so many equal words in a row, and the texts are in step again
 EDGE = 12  # so few words from an end, such as a byline's, still count as the end
 
-# Shingles that the other text lacks, with any chance agreement of a few words between them.
-_UNSHARED = re.compile(rb"\0+(?:\x01{1,2}\0+)*")
+Words = list[str]
 
 
-class Text:
-    def __init__(self, article: Article, words: str) -> None:
-        self.article = article
-        self.spaced_words = words
+@dataclass(frozen=True, slots=True)
+class Side:
+    """What one text has at a place where the other has something else, or nothing."""
 
-    @cached_property
-    def words(self) -> list[str]:
-        return self.spaced_words.split()
-
-    @cached_property
-    def title(self) -> list[str]:
-        return spaced_words(self.article.title).split()
-
-    @cached_property
-    def publisher(self) -> tuple[int, list[str]]:
-        """The source, and the host in the address."""
-        return self.article.origin_id, self.article.url.split("/")[2:3]
-
-    @cached_property
-    def vocabulary(self) -> set[str]:
-        return set(self.words)
-
-    @cached_property
-    def shingles(self) -> list[str]:
-        return list(shingles(self.words))
-
-    @cached_property
-    def shingle_set(self) -> set[str]:
-        return set(self.shingles)
+    words: Words
+    new: int  # how many of them are its own, and not moved or merely rearranged
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Difference:
-    """A run of words that the other text does not have."""
-
-    words: Sequence[str]
-    before: tuple[str, ...]
-    after: tuple[str, ...]
+    sides: tuple[Side, Side]
+    changed_figures: int
     is_at_edge: bool
 
-    @classmethod
-    def between(cls, words: Sequence[str], start: int, end: int) -> Self:
-        before, after = words[max(0, start - ANCHOR) : start], words[end : end + ANCHOR]
-        is_at_edge = start <= EDGE or end >= len(words) - EDGE
-        return cls(words[start:end], tuple(before), tuple(after), is_at_edge)
+
+def differences(one: Words, other: Words) -> list[Difference]:
+    gaps = list(_gaps(one, other))
+    # What turns up in one of the other text's gaps was only moved.
+    our_loose = _shingles_in(one[ours] for ours, _ in gaps)
+    their_loose = _shingles_in(other[theirs] for _, theirs in gaps)
+    return [
+        Difference(
+            (
+                _side(one[ours], other[theirs], their_loose),
+                _side(other[theirs], one[ours], our_loose),
+            ),
+            changed_figures(one[_widened(ours)], other[_widened(theirs)]),
+            _is_at_edge(ours, one) and _is_at_edge(theirs, other),
+        )
+        for ours, theirs in gaps
+    ]
 
 
-def own_parts(text: Text, other: Text) -> list[Difference]:
-    shared = bytes(map(other.shingle_set.__contains__, text.shingles))
-    parts = []
-    for run in _UNSHARED.finditer(shared):
-        # A shared shingle vouches for all of its words, which reach into the run.
-        start = run.start() + SHINGLE - 1 if run.start() else 0
-        end = run.end() if run.end() < len(shared) else len(text.words)
-        if start < end:
-            parts.append(Difference.between(text.words, start, end))
-    return parts
+def _gaps(one: Words, other: Words) -> Iterator[tuple[slice, slice]]:
+    here = there = 0
+    while True:
+        end = min(len(one), len(other) + here - there)
+        while here < end and one[here] == other[there]:
+            here, there = here + 1, there + 1
+        if (here, there) == (len(one), len(other)):
+            return
+        next_here, next_there = _next_agreement(one, here, other, there)
+        yield slice(here, next_here), slice(there, next_there)
+        here, there = next_here, next_there
 
 
-def replacements(
-    ours: Sequence[Difference], theirs: Sequence[Difference]
-) -> Iterator[tuple[Difference, Difference]]:
-    """The pairs that stand in the same place."""
-    by_both = {(part.before, part.after): part for part in theirs}
-    by_before = {part.before: part for part in theirs}
-    by_after = {part.after: part for part in theirs}
-    for part in ours:
-        if counterpart := (
-            by_both.get((part.before, part.after))
-            or by_before.get(part.before)
-            or by_after.get(part.after)
-        ):
-            yield part, counterpart
+def _next_agreement(one: Words, here: int, other: Words, there: int) -> tuple[int, int]:
+    """Reads on in both texts until one of them reaches words that the other has passed."""
+    our_places: dict[tuple[str, ...], int] = {}
+    their_places: dict[tuple[str, ...], int] = {}
+    while True:  # at the latest, both run out of words
+        ours, theirs = tuple(one[here : here + AGREEMENT]), tuple(other[there : there + AGREEMENT])
+        our_places.setdefault(ours, here)
+        their_places.setdefault(theirs, there)
+        if ours in their_places:
+            return our_places[ours], their_places[ours]
+        if theirs in our_places:
+            return our_places[theirs], their_places[theirs]
+        here, there = here + 1, there + 1
+
+
+def _side(words: Words, counterpart: Words, loose: set[str]) -> Side:
+    if len(words) < SHINGLE:
+        return Side(words, len(words))
+    starts = (start for start, shingle in enumerate(shingles(words)) if shingle in loose)
+    moved = {place for start in starts for place in range(start, start + SHINGLE)}
+    own = (Counter(words) - Counter(counterpart)).total()
+    return Side(words, min(own, len(words) - len(moved)))
+
+
+def _shingles_in(runs: Iterable[Words]) -> set[str]:
+    return set(chain.from_iterable(shingles(run) for run in runs if len(run) >= SHINGLE))
+
+
+def _widened(gap: slice) -> slice:
+    return slice(max(0, gap.start - 1), gap.stop + 1)
+
+
+def _is_at_edge(gap: slice, words: Words) -> bool:
+    return bool(gap.start <= EDGE or gap.stop >= len(words) - EDGE)

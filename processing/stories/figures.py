@@ -1,6 +1,7 @@
 """Numbers and dates: what sets one day's report apart from the next."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 _SPELLED = """
@@ -19,17 +20,20 @@ def is_figure(word: str) -> bool:
 
 def changed_figures(ours: Sequence[str], theirs: Sequence[str]) -> int:
     """How many figures have another value between the same two words."""
-    our_values, their_values = dict(_in_place(ours)), dict(_in_place(theirs))
-    return sum(their_values.get(place, value) != value for place, value in our_values.items())
+    if not (any(map(is_figure, ours)) and any(map(is_figure, theirs))):
+        return 0
+    our_figures, their_figures = Counter(_in_place(ours)), Counter(_in_place(theirs))
+    lost = Counter(place for place, _ in (our_figures - their_figures).elements())
+    gained = Counter(place for place, _ in (their_figures - our_figures).elements())
+    return (lost & gained).total()
 
 
-def _in_place(words: Sequence[str]) -> Iterator[tuple[tuple[str, str], list[str]]]:
-    before = ""
-    figure: list[str] = []
+def _in_place(words: Sequence[str]) -> Iterator[tuple[tuple[str, str], str]]:
+    before, figure = "", []
     for word in [*words, ""]:
         if is_figure(word):
             figure.append(word)
             continue
         if figure:
-            yield (before, word), figure
+            yield (before, word), " ".join(figure)
         before, figure = word, []

@@ -2,18 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 from uuid import UUID, uuid4
+
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 
 from processing.locks import take_turn
 from processing.models import Article
 from processing.search.words import spaced_words
-from processing.stories.comparison import are_copies
-from processing.stories.differences import Text
+from processing.stories.comparison import original_of
 from processing.stories.fingerprint import Fingerprint
-from processing.stories.keys import Keys, release
+from processing.stories.keys import Keys, retire
+from processing.stories.text import Text
 
 MOST_COMPARED = 3
-TEXTS_IN_MEMORY = 16  # one that is ready for comparing takes thirty times its size
+TEXTS_IN_MEMORY = 16  # one that is ready for comparing takes ten times its size
 
 
 def assign(articles: Sequence[Article], words: Mapping[UUID, str]) -> list[Article]:
@@ -32,18 +36,16 @@ def assign(articles: Sequence[Article], words: Mapping[UUID, str]) -> list[Artic
 
     joined = []
     for pk, alike in candidates.items():
-        for other in alike:
-            if other in known and are_copies(text(pk), text(other)):
-                known[pk].story = known[other].story
-                joined.append(known[pk])
-                break
+        others = [text(other) for other in alike if other in known]
+        if others and (original := original_of(text(pk), others)):
+            known[pk].story = original.article.story
+            joined.append(known[pk])
     return joined
 
 
 def refresh(article: Article, former_content: str) -> None:
     """Lets later copies find an article by its new text."""
-    if former := Fingerprint.of(spaced_words(former_content)):
-        release(former, article.pk)
+    _forget(article.pk, former_content)
     if fingerprint := Fingerprint.of(spaced_words(article.content)):
         keys = Keys([fingerprint])
         keys.take(fingerprint, article.pk)
@@ -54,6 +56,16 @@ def detach(article: Article) -> None:
     """Gives a copy a story of its own."""
     article.story = uuid4()
     Article.objects.filter(pk=article.pk).update(story=article.story)
+
+
+@receiver(pre_delete, sender=Article)
+def forget_deleted(instance: Article, **kwargs: Any) -> None:
+    _forget(instance.pk, instance.content)
+
+
+def _forget(article_id: UUID, content: str) -> None:
+    if fingerprint := Fingerprint.of(spaced_words(content)):
+        retire(fingerprint, article_id)
 
 
 def _candidates(words: Mapping[UUID, str]) -> dict[UUID, list[UUID]]:

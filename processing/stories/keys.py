@@ -51,8 +51,8 @@ class Keys:
 
     def candidates(self, fingerprint: Fingerprint, most: int) -> list[UUID]:
         """The articles that resemble the text, most alike first."""
-        sketches = dict(filter(None, map(self.holders.get, fingerprint.keys)))
-        likeness = {pk: fingerprint.likeness(sketch) for pk, sketch in sketches.items()}
+        holders = dict.fromkeys(filter(None, map(self.holders.get, fingerprint.keys)))
+        likeness = {pk: fingerprint.likeness(sketch) for pk, sketch in holders if sketch}
         closest = sorted(likeness, key=likeness.__getitem__, reverse=True)[:most]
         return [UUID(pk) for pk in closest if likeness[pk] >= LEAST_LIKENESS]
 
@@ -73,8 +73,9 @@ class Keys:
                 self.holders |= {key: (pk, sketch) for key, pk, sketch in cursor.fetchall()}
 
 
-def release(fingerprint: Fingerprint, article_id: UUID) -> None:
-    StoryKey.objects.filter(key__in=fingerprint.keys, article_id=article_id).delete()
+def retire(fingerprint: Fingerprint, article_id: UUID) -> None:
+    """The keys lead nowhere from now on. They stay taken, or look-ups would stop short at them."""
+    StoryKey.objects.filter(key__in=fingerprint.keys, article_id=article_id).update(sketch=b"")
 
 
 def _keys_held(fingerprint: Fingerprint) -> int:

@@ -1,9 +1,10 @@
 """What titles say about two texts that are much alike. A new title alone proves nothing."""
 
-from processing.stories.differences import Text
 from processing.stories.figures import is_figure
+from processing.stories.text import Text
 
 ALIKE = 0.5  # the share of words that two titles made from one pattern have in common
+OWN_SHARE = 0.3  # with more words that the other article lacks, a title is about something else
 SHORTEST_HEADLINE = 4  # words; a shorter title may be a mere label
 SHORTEST_TELLING_WORD = 4  # letters, which leaves out most words that any text would have
 
@@ -19,7 +20,11 @@ def tell_apart(one: Text, other: Text) -> bool:
 
 
 def allow_a_reprint(one: Text, other: Text) -> bool:
-    return not _differ_in_figures(one, other) and not _name_other_subjects(one, other)
+    """They do unless they belong to a series, or each is about what the other text lacks."""
+    return not _differ_in_figures(one, other) and not all(
+        len(_own_subjects(text, rival)) > OWN_SHARE * len(text.title)
+        for text, rival in ((one, other), (other, one))
+    )
 
 
 def _are_alike(one: Text, other: Text) -> bool:

@@ -1,0 +1,152 @@
+import pytest
+from django.db import connection
+from django.db.models import Value
+from django.test.utils import CaptureQueriesContext
+
+from processing.models import Article
+from processing.search import catch_up, find, postgresql, ranking, sqlite
+from processing.use_cases import ProcessScrapedArticleUseCase
+from tests.factories import AnalysisFactory, ArticleFactory, ArxivMetadataFactory, EventFactory
+from tests.processing.search.asking import titles
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def archive():
+    for title, content in {
+        "Orchard": "Red apples and green pears grow by the Café Zürich.",
+        "Market": "Green apples and red pears are sold here, with e-mail receipts.",
+        "Compilers": "Written in C++ for speed.",
+        "Kernels": "Written in C for speed.",
+        "Tokyo": "東京都に新しい図書館ができた。",
+        "Library": "北京大学图书馆今天开放。",
+    }.items():
+        ArticleFactory(title=title, content=content)
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("apples pears", "Market Orchard"),
+        ("apples speed", ""),
+        ("apple", ""),
+        ("appl*", "Market Orchard"),
+        ('"red app*"', "Orchard"),
+        ('"red apples"', "Orchard"),
+        ("“green apples”", "Market"),
+        ('"red apples', "Market Orchard"),
+        ('"orchard red"', ""),
+        ("apples -sold", "Orchard"),
+        ("apples -rece*", "Orchard"),
+        ('apples -"red apples"', "Market"),
+        ("apples - sold", "Market"),
+        ("+apples +sold", "Market"),
+        ("-apples -written", "Library Tokyo"),
+        ("CAFE zurich", "Orchard"),
+        ("márket", "Market"),
+        ("e-mail", "Market"),
+        ("c++", "Compilers"),
+        ("c -c++", "Kernels"),
+        ("AND", "Market Orchard"),
+        ("図書館", "Tokyo"),
+        ("大学", "Library"),
+        ("学大", ""),
+        ("京", "Library Tokyo"),
+        ("sold\x00", "Market"),
+    ],
+)
+def test_what_a_query_finds(archive, query, expected):
+    assert sorted(titles(query)) == expected.split()
+
+
+def test_anything_typed_is_a_valid_query(archive):
+    odd = ["", " ", '"', '""', "-", "*", "'", "\\", "\x00", "\ud800", "%s %", "^", "|", "😀"]
+    syntax = ["NEAR(x y)", "words:x", "x:*&!(", "x' OR 1=1 --", "{x}", "x NOT"]
+    long = ["x" * 10_000, "x " * 5000, "語" * 10_000, " ".join(map(str, range(2500))), '"' * 9999]
+    assert [query for query in odd + syntax + long if titles(query)] == []
+
+
+def test_sections_and_analyses_are_searched_but_not_their_json():
+    paper = ArxivMetadataFactory(article__title="Paper", sections={"Method": "We use\nlasers."})
+    AnalysisFactory(article=paper.article, summary="Sound", key_points=["Très bon"], tags=["光学"])
+    for query in ["method", '"use lasers"', "sound", "tres", "光学"]:
+        assert titles(query) == ["Paper"]
+    assert titles("nlasers") == titles("u00e8s") == []
+
+
+def test_a_phrase_is_found_at_the_end_of_a_long_paper():
+    filler = " ".join(f"the part{number} of" for number in range(20_000))
+    ArxivMetadataFactory(article__title="Paper", sections={"A": filler, "B": "end of the rope"})
+    assert titles('"end of the rope"') == ["Paper"]
+    assert titles('"rope of the end"') == []
+
+
+@pytest.mark.parametrize(
+    "filler",
+    [
+        pytest.param(lambda: " ".join(f"ж{n:x}" for n in range(152_000)), id="all different"),
+        pytest.param(lambda: "ж" * 999_000, id="one word"),
+    ],
+)
+def test_the_longest_article_is_stored_and_found(filler):
+    event = EventFactory(title="Long", content="first " + filler())
+    assert ProcessScrapedArticleUseCase().execute(event) == "new"
+    assert titles("first") == ["Long"]
+
+
+def test_titles_come_first_and_then_texts_that_dwell_on_the_word():
+    ArticleFactory(title="Otters", content="A note.")
+    ArticleFactory(title="Often", content="Otters swim. Otters dive. Otters sleep.")
+    ArticleFactory(title="Once", content="Otters swim. Beavers dive. Herons sleep.")
+    assert titles("otters") == ["Otters", "Often", "Once"]
+
+
+def test_words_that_stand_together_rank_higher():
+    ArticleFactory(title="Together", content="the river otter swims")
+    ArticleFactory(title="Apart", content="the otter swims river")
+    assert titles("river otter") == ["Together", "Apart"]
+
+
+@pytest.fixture
+def small_limits(monkeypatch):
+    """A dozen articles then take the paths that a million do."""
+    monkeypatch.setattr(ranking, "GROUP", 3)
+    monkeypatch.setattr(sqlite, "FEW_ARTICLES", 4)
+    monkeypatch.setattr(postgresql, "ERA", 2)
+    monkeypatch.setattr(postgresql, "_ERA_OF_ENTRY", "(ARRAY[id / 2])")
+
+
+@pytest.mark.parametrize("kept", [0, 2, 9, 14])
+def test_pages_list_each_match_within_the_filter_once(small_limits, kept):
+    made = [
+        ArticleFactory(title=f"{'Otter' * (n % 3 == 0)} {n}", content="otter") for n in range(14)
+    ]
+    articles = Article.objects.filter(pk__in=[article.pk for article in made[:kept]])
+    pages = [find(articles, "otter", offset=offset, limit=4) for offset in range(0, 20, 4)]
+    listed = [hit.article.title for page in pages for hit in page]
+    assert listed == titles("otter", articles)
+    assert len(listed) == kept
+
+
+def test_an_old_title_outranks_many_newer_texts(small_limits):
+    ArticleFactory(title="Otter")
+    ArticleFactory.create_batch(7, content="otter")
+    assert titles("otter")[0] == "Otter"
+
+
+def test_hits_are_loaded_as_the_queryset_asks(archive):
+    articles = Article.objects.defer("content").annotate(mark=Value(7))
+    [hit] = find(articles, "sold", offset=0, limit=5)
+    assert (hit.article.mark, hit.article.get_deferred_fields()) == (7, {"content"})
+
+
+def test_the_number_of_queries_does_not_grow_with_the_hits():
+    ArxivMetadataFactory.create_batch(8, sections={"A": "otter"})
+    catch_up()
+    counts = set()
+    for limit in (1, 8):
+        with CaptureQueriesContext(connection) as queries:
+            assert len(find(Article.objects.all(), "otter", offset=0, limit=limit)) == limit
+        counts.add(len(queries))
+    assert len(counts) == 1

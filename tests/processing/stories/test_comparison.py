@@ -1,0 +1,81 @@
+import pytest
+
+from processing.models import Article
+from processing.search.words import spaced_words
+from processing.stories.comparison import are_copies
+from processing.stories.text import Text
+from tests.processing.stories.prose import Writer
+
+_writer = Writer()
+BODY, MORE = _writer.text(200), _writer.text(200)
+ONE, OTHER = _writer.text(25), _writer.text(25)
+
+
+def post(content, title="News", site=1):
+    article = Article(title=title, origin_id=site, url=f"https://{site}.example/a")
+    return Text(article, spaced_words(content))
+
+
+COPIES = {
+    "other case and punctuation": (post(BODY), post(BODY.upper().replace(" ", ", "))),
+    "a new title": (post(BODY, "Council votes on the bridge"), post(BODY, "A span at last", 2)),
+    "numbered titles": (post(BODY, "Item 1"), post(BODY, "Item 2")),
+    "a new intro": (post(BODY), post(f"{ONE} {BODY}")),
+    "a cut and a new intro": (post(f"{BODY} {ONE} {MORE}"), post(f"{OTHER} {BODY} {MORE}")),
+    "a reprint's own opening": (post(f"{ONE} {BODY}"), post(f"{OTHER} {BODY}", site=2)),
+    "a reprint's corrected figure": (post(f"{BODY} 12 {MORE}"), post(f"{BODY} 13 {MORE}", site=2)),
+    "a credit in place of the ending": (
+        post(f"{BODY} {ONE}"),
+        post(f"{BODY} This story was first published by Sample Desk, and is shown here by leave."),
+    ),
+    "repetitive text": (post(f"{ONE} " * 9), post(f"{OTHER} " + f"{ONE} " * 4 + f"x {ONE} " * 5)),
+    "paragraphs in another order": (post(f"{BODY} {MORE}"), post(f"{MORE} {BODY}")),
+}
+
+LOOK_ALIKES = {
+    "one other figure": (post(f"{BODY} 12.5 {MORE}"), post(f"{BODY} 12.7 {MORE}")),
+    "other figures at another site": (
+        post(f"{BODY} 12 {MORE} 5 {ONE}"),
+        post(f"{BODY} 13 {MORE} 6 {ONE}", site=2),
+    ),
+    "another day": (post(f"Report for Monday. {BODY}"), post(f"Report for Friday. {BODY}")),
+    "another figure in Chinese": (post(f"{BODY}气温三度{MORE}"), post(f"{BODY}气温五度{MORE}")),
+    "another opening": (post(f"{ONE} {BODY}"), post(f"{OTHER} {BODY}")),
+    "an opening that quotes the boilerplate": (
+        post(f"{ONE} {BODY}"),
+        post(f"{BODY[600:780]} {BODY}"),
+    ),
+    "another close": (post(f"{BODY} {ONE}"), post(f"{BODY} {OTHER}")),
+    "another middle": (post(f"{BODY} {ONE} {MORE}"), post(f"{BODY} {OTHER} {MORE}", site=2)),
+    "another opening in a series": (
+        post(f"{ONE} {BODY}", "Bulletin 7"),
+        post(f"{OTHER} {BODY}", "Bulletin 8", site=2),
+    ),
+    "paragraphs in different places": (
+        post(f"{BODY[:500]} {ONE} {BODY[500:]} {MORE}"),
+        post(f"{BODY} {OTHER} {MORE}"),
+    ),
+    "another city": (post(f"Oslo {BODY}", "Jobs in Oslo"), post(f"Lima {BODY}", "Jobs in Lima")),
+    "a version in the title alone": (post(BODY, "Release 2.1"), post(BODY, "Release 2.2")),
+    "release notes that accumulate": (
+        post(f"Version 7 {BODY}", "Version 7"),
+        post(f"Version 8 {ONE} Version 7 {BODY}", "Version 8"),
+    ),
+    "one notice under two headlines": (
+        post(BODY, "Council votes on the bridge"),
+        post(f"Harbour ferries stop for winter. {BODY}", "Harbour ferries stop for winter"),
+    ),
+    "a long quotation": (post(BODY), post(f"{MORE} {BODY} {ONE}", site=2)),
+}
+
+
+@pytest.mark.parametrize("pair", COPIES.values(), ids=COPIES)
+def test_copies_are_recognised(pair):
+    assert are_copies(*pair)
+    assert are_copies(*reversed(pair))
+
+
+@pytest.mark.parametrize("pair", LOOK_ALIKES.values(), ids=LOOK_ALIKES)
+def test_look_alikes_stay_apart(pair):
+    assert not are_copies(*pair)
+    assert not are_copies(*reversed(pair))
