@@ -1,21 +1,33 @@
 """The lines around the headline, where pages say who wrote an article and when."""
 
+import re
 from collections.abc import Iterator
 
 from collection.extraction.pages.blocks import Region
 from collection.extraction.pages.scan import Scan
 
 LINES_BELOW = 10
-LINES_ABOVE = 3
+LINES_ABOVE = 6
 MAX_LINE_CHARS = 160
+
+_DATELINE = re.compile(r"(.{4,35}\d{4})\)?(?: \(\w+\))? [–—-] ")
 
 
 def byline_lines(scan: Scan) -> Iterator[str]:
     """The short blocks near the headline, likeliest first."""
+    if scan.headline is not None:
+        yield scan.blocks[scan.headline].text.partition("\n")[2][:MAX_LINE_CHARS]
     for index in _neighbourhood(scan):
         block = scan.blocks[index]
         if len(block.text) <= MAX_LINE_CHARS:
             yield block.text
+
+
+def datelines(scan: Scan) -> Iterator[str]:
+    """How reports open, as in "HULL, 2 May 2024 – The mill...", without the report."""
+    for index in _neighbourhood(scan):
+        if scan.prose[index] and (dateline := _DATELINE.match(scan.blocks[index].text)):
+            yield dateline[1]
 
 
 def byline_regions(scan: Scan) -> list[Region]:

@@ -8,45 +8,57 @@ from collection.extraction.pages.phrases import is_closer, is_notice
 from collection.extraction.pages.scan import Scan, Totals
 
 MAX_SHARE_ABOVE_HEADLINE = 0.2
-MAX_SHARE_BELOW_CLOSER = 0.3
+MAX_SHARE_BELOW_CLOSER = 0.4
+MAX_PARAGRAPHS_BELOW_CLOSER = 1
+FULL_PARAGRAPH_CHARS = 150
 CORE_SHARE = 0.8  # what follows an inner element with this much of the prose is an appendage
 STANDFIRST_REACH = 15  # blocks between the headline and the container
 MIN_STANDFIRST_CHARS = 100
-MAX_LABEL_CHARS = 40
+MAX_LABEL_CHARS = 50
 MAX_POINTER_CHARS = 100  # around the link, in a line such as "More on this here"
 MAX_TRAILING_LABELS = 12
 
-_PARTS_OF_AN_ARTICLE = ("blockquote", "dl", "ol", "section", "table", "tbody", "ul")
+_ARTICLE_PARTS = ("blockquote", "dl", "ol", "section", "table", "tbody", "ul")
 _SENTENCE_ENDS = tuple('.!?。！？…"”»)')
 
 
 def extent(scan: Scan, container: Region, prose: Totals) -> range:
     """The container's blocks, from after the headline up to the appendages."""
-    start, end, whole = container.start, container.end, prose.of(container)
-    headline = scan.headline
+    start, headline = container.start, scan.headline
     if headline is not None and headline in container.span:
         above = prose.between(start, headline)
-        if above < MAX_SHARE_ABOVE_HEADLINE * whole:
+        if above < MAX_SHARE_ABOVE_HEADLINE * prose.of(container):
             start = headline + 1
-    for region in scan.regions:
-        if (
-            prose.of(region) >= CORE_SHARE * whole > 0
-            and container.holds(region)
-            and len(region.span) > 2
-            and region.tag not in _PARTS_OF_AN_ARTICLE
-        ):
-            end = region.end
-            break
+    end = _end_of_core(scan, container, prose)
     return range(start, _first_closer(scan, range(start, end), prose))
 
 
+def _end_of_core(scan: Scan, container: Region, prose: Totals) -> int:
+    """Where the element with most of the prose ends, unless more of its kind follow it."""
+    enough = CORE_SHARE * prose.of(container)
+    inner = [region for region in scan.regions if container.holds(region)]
+    for core in inner:
+        if prose.of(core) >= enough > 0 and len(core.span) > 2 and core.tag not in _ARTICLE_PARTS:
+            later = (region for region in inner if region.start >= core.end and prose.of(region))
+            continues = any(_kind(region) == _kind(core) for region in later)
+            return container.end if continues else core.end
+    return container.end
+
+
+def _kind(region: Region) -> tuple[str, str | None]:
+    return region.tag, region.node.attributes.get("class")
+
+
 def _first_closer(scan: Scan, span: range, prose: Totals) -> int:
+    """With several full paragraphs below it, such a heading belongs to a box in mid-article."""
     limit = MAX_SHARE_BELOW_CLOSER * prose.between(span.start, span.stop)
-    end = span.stop
+    end, paragraphs = span.stop, 0
     for index in reversed(span):
-        if prose.between(index, span.stop) >= limit:
+        block = scan.blocks[index]
+        paragraphs += block.tag == "p" and prose.between(index, index + 1) >= FULL_PARAGRAPH_CHARS
+        if paragraphs > MAX_PARAGRAPHS_BELOW_CLOSER or prose.between(index, span.stop) >= limit:
             break
-        if not scan.blocks[index].bullet and is_closer(scan.blocks[index].text):
+        if not block.bullet and is_closer(block.text):
             end = index
     return end
 
@@ -85,7 +97,7 @@ def _is_orphan(blocks: list[Block], index: int, held: set[int]) -> bool:
     block = blocks[index]
     if block.is_heading:
         return index + 2 not in held
-    return len(block.text) < 60 and block.text.endswith(":")
+    return len(block.text) < MAX_LABEL_CHARS and block.text.endswith(":")
 
 
 def _is_label(block: Block) -> bool:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from collection.extraction.dates import parse_date
-from collection.extraction.pages.byline import byline_lines, byline_regions
+from collection.extraction.pages.byline import byline_lines, byline_regions, datelines
 from collection.extraction.pages.declarations import Declarations, plain
 from collection.extraction.pages.scan import Scan
 
@@ -26,10 +26,11 @@ _DAY_IN_PATH = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)(?!\d)")
 # On the web, those who write a date with dots put the day first.
 _DOTTED_DAY = re.compile(r"(?<![\d.])([0-3]?\d)\. ?(0?[1-9]|1[0-2])\. ?(\d{4})\b")
 _SENTENCE = re.compile(r"(?:\b[a-zß-ÿ]+\W+){5}|[a-z]{3}[.!?]$|\d{4}[.!?]$")
+_SEPARATOR = re.compile(r" [/|·•] ")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _REVISION = re.compile(r"updat|modif|edited|reviewed|aktualis|geändert|mis à jour|actualiz", re.I)
 _ASIDE = re.compile(r"(?:^| )(?:comment|sidebar)|related|teaser|recent|popular", re.IGNORECASE)
-_PUBLICATION_MARKS = "[itemprop~=datePublished], time[pubdate], .published, .dt-published"
+_PUBLICATION_MARKS = "[itemprop~=datePublished], time[pubdate], .pubdate, .published, .dt-published"
 _DATE_MARKS = "[class*=date i]:not([class*=update i]), [class*=datum i]"
 
 
@@ -60,6 +61,7 @@ def _witnesses(
     yield from _sole(_stated_by(tree, _PUBLICATION_MARKS))
     yield from declared.meta(*_VAGUE_META_NAMES)
     yield from map(plain, declared.linked_data("dateCreated"))
+    yield from datelines(scan)
     yield from _sole(_stated_by(tree, "time"))
     yield from _sole(_stated_by(tree, _DATE_MARKS))
 
@@ -71,7 +73,9 @@ def _beside_headline(scan: Scan) -> Iterator[str]:
             yield _stated(node)
     for line in byline_lines(scan):
         if _YEAR.search(line) and not _SENTENCE.search(line):
-            yield _REVISION.split(line, maxsplit=1)[0]
+            line = _REVISION.split(line, maxsplit=1)[0]
+            yield line
+            yield from _sole(_SEPARATOR.split(line))
 
 
 def _stated_by(tree: LexborHTMLParser, selector: str) -> Iterator[str]:

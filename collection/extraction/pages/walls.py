@@ -23,8 +23,8 @@ _HOME_PATH = re.compile(r"/*(?:[a-z]{2}(?:-[a-z]{2})?/?)?(?:home/?|index\.\w+)?"
 
 def find_wall(page: Page, reading: Reading) -> str:
     """What stands in the article's place, or "" if nothing does."""
-    tests = (_by_redirect, _by_title, _by_text, _by_password_field)
-    return next(filter(None, (test(page, reading) for test in tests)), "")
+    signs = (_by_redirect, _by_title, _by_text, _by_password_field)
+    return next(filter(None, (sign(page, reading) for sign in signs)), "")
 
 
 def _by_redirect(page: Page, reading: Reading) -> str:

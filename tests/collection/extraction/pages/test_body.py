@@ -112,3 +112,15 @@ def test_an_article_drawn_by_script_is_found_in_its_copies():
         f"<script type=application/ld+json>{data}</script>",
     ):
         assert read(f"<div id=app></div>{copy}").text == "\n\n".join(paragraphs)
+
+
+def test_a_body_in_two_parts_keeps_its_ending():
+    opening = "".join(f"<p>{n}: {ASIDE}</p>" for n in range(10))
+    parts = f'<div class="text">{opening}</div><div class="text"><p>{ASIDE} {CLOSING}</p></div>'
+    assert read(f"<article>{HEADLINE}{parts}</article>").text.endswith(CLOSING)
+
+
+def test_a_box_of_related_posts_in_mid_article_does_not_end_it():
+    paragraphs = [f"<p>{n}: {ASIDE} {CLOSING}</p>" for n in range(10)]
+    paragraphs.insert(8, f"<h3>Related posts</h3><ul>{LINKS}</ul>")
+    assert read(article("".join(paragraphs))).text.count(CLOSING) == 10

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.collection.extraction.pages.samples import STORY, article, read
+from tests.collection.extraction.pages.samples import ASIDE, STORY, article, read
 
 
 def linked_data(*things):
@@ -36,6 +36,7 @@ def test_the_title_is_the_articles_and_not_the_sites(head, top):
         {"body": article(byline='<div><time datetime="2024-05-02">Thursday</time></div>')},
         {"body": article(byline="<p>2 May 2024, updated 9 June 2024</p>")},
         {"body": article(byline="<p>02.05.2024</p>")},
+        {"body": article(byline=f"<p>HULL, 2 May 2024 – {ASIDE} {ASIDE}</p>")},
         {"body": article(after='<div class="post-date">May 2, 2024</div>')},
         {"reached": "https://example.org/2024/05/02/mill"},
     ],
