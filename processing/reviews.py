@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Collection, Iterable, Sequence
+from copy import copy as shallow_copy
 from itertools import islice
 from typing import Any
 from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from processing.findings import Findings
 from processing.models import Analysis, Article, Verdict
+from processing.search import catch_up
 from processing.stories import detach
 from processing.text import one_line
 
@@ -86,15 +88,16 @@ def record_model_analysis(
 
 
 def dismiss(articles: QuerySet[Article], user: User) -> tuple[UUID, int]:
-    """Dismisses those that await analysis. Returns the decision, and how many stories it took."""
-    version = {"verdict": Verdict.NOT_RELEVANT} | _signed_by(user)
-    chosen = dict(articles.filter(awaiting=True).order_by().values_list("story", "pk"))
+    """Dismisses those that no person has decided. Returns the decision, and how many stories."""
+    version = _signed_by(user) | {"verdict": Verdict.NOT_RELEVANT}
+    undecided = articles.filter(Q(awaiting=True) | Q(analysis__username=""))
+    chosen = dict(undecided.order_by().values_list("story", "pk"))
     stories, dismissed = iter(chosen), 0
     while batch := list(islice(stories, STORIES_AT_ONCE)):
         with transaction.atomic():
-            bare = [copy for copy in _lock(batch) if not hasattr(copy, "analysis")]
-            _save(_revised(c, version | {"inherited": c.pk != chosen[c.story]}) for c in bare)
-        dismissed += len({copy.story for copy in bare})
+            copies = _replaceable(_lock(batch))
+            _save(_revised(c, version | {"inherited": c.pk != chosen[c.story]}) for c in copies)
+        dismissed += len({copy.story for copy in copies})
     return version["decision"], dismissed
 
 
@@ -145,7 +148,6 @@ def cover_late_copies(articles: Sequence[Article]) -> None:
     _save(
         Analysis(
             article=article,
-            origin_id=article.origin_id,
             history=[earlier | {"inherited": True} for earlier in analysis.history],
             **_version(analysis) | {"inherited": True},
         )
@@ -174,14 +176,18 @@ def _lock_story_of(article: Article, seen: UUID | None) -> tuple[list[Article], 
     copies = _lock(_story_of(article))
     if article not in copies:
         raise Article.DoesNotExist("The article has been deleted.")
-    current = _analysis_among(copies, article)
-    if not _gives_way(current, seen):
+    current, replaceable = _analysis_among(copies, article), _replaceable(copies, seen)
+    if article not in replaceable:
         raise Conflict(current)
-    return [c for c in copies if _gives_way(getattr(c, "analysis", None), seen)], current
+    return replaceable, current
 
 
-def _gives_way(analysis: Analysis | None, seen: UUID | None) -> bool:
-    return analysis is None or analysis.to_check or analysis.decision == seen
+def _replaceable(copies: list[Article], seen: UUID | None = None) -> list[Article]:
+    return [
+        copy
+        for copy in copies
+        if not hasattr(copy, "analysis") or copy.analysis.to_check or copy.analysis.decision == seen
+    ]
 
 
 def _analysis_among(copies: list[Article], article: Article) -> Analysis | None:
@@ -212,27 +218,32 @@ def _version(analysis: Analysis) -> dict[str, Any]:
 
 
 def _revised(copy: Article, version: dict[str, Any]) -> Analysis:
-    if hasattr(copy, "analysis"):
-        analysis = copy.analysis
-        analysis.history.append(json.loads(json.dumps(_version(analysis), default=str)))
-    else:
-        analysis = Analysis(article=copy, origin_id=copy.origin_id)
-    for name, value in version.items():
-        setattr(analysis, name, value)
-    return analysis
+    if not hasattr(copy, "analysis"):
+        return Analysis(article=copy, **version)
+    copy.analysis.history.append(json.loads(json.dumps(_version(copy.analysis), default=str)))
+    return _changed(copy.analysis, version)
 
 
 def _restored(analysis: Analysis) -> Analysis:
     *history, earlier = analysis.history
     if earlier["user_id"] and not User.objects.filter(pk=earlier["user_id"]).exists():
         earlier["user_id"] = None
-    return Analysis(pk=analysis.pk, history=history, **earlier)
+    return _changed(shallow_copy(analysis), earlier | {"history": history})
+
+
+def _changed(analysis: Analysis, values: dict[str, Any]) -> Analysis:
+    for name, value in values.items():
+        setattr(analysis, name, value)
+    return analysis
 
 
 def _save(analyses: Iterable[Analysis]) -> None:
     rows = list(analyses)
-    new = [analysis for analysis in rows if analysis.pk is None]
-    Analysis.objects.bulk_update([row for row in rows if row.pk], [*_VERSION, "history"])
-    Analysis.objects.bulk_create(new)
-    # Bulk writes send no signals.
-    Article.objects.filter(pk__in=[analysis.article_id for analysis in new]).update(awaiting=False)
+    leaving_the_queue = [analysis.article_id for analysis in rows if analysis.pk is None]
+    Analysis.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["id"], update_fields=[*_VERSION, "history"]
+    )
+    # Bulk writes send no signals, so the receivers' work is done here.
+    Article.objects.filter(pk__in=leaving_the_queue).update(awaiting=False)
+    if rows:
+        transaction.on_commit(catch_up, robust=True)

@@ -28,12 +28,13 @@ class AnalysisForm(VerdictForm):
     tags = forms.CharField(required=False, help_text="Separated by commas.")
 
     def __init__(self, data: Any = None, *, findings: Findings | None = None) -> None:
-        initial = findings and {
-            "summary": findings.summary,
-            "key_points": "\n".join(findings.key_points),
-            "tags": ", ".join(findings.tags),
-        }
-        super().__init__(data, initial=initial, label_suffix="")
+        super().__init__(data, label_suffix="")
+        if findings:
+            self.initial = {
+                "summary": findings.summary,
+                "key_points": "\n".join(findings.key_points),
+                "tags": ", ".join(findings.tags),
+            }
 
     def clean(self) -> None:
         if not self.errors:

@@ -58,9 +58,13 @@ class ArticleAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     @admin.action(description="Dismiss selected articles", permissions=["dismiss"])
     def dismiss(self, request: HttpRequest, articles: QuerySet[Article]) -> None:
+        if not request.user.has_perm("processing.change_analysis"):
+            articles = articles.filter(awaiting=True)
         decision, count = reviews.dismiss(articles, cast(User, request.user))
         if not count:
-            messages.warning(request, "Nothing was dismissed: none of those awaits analysis.")
+            messages.warning(
+                request, "Nothing was dismissed: people have already decided on those."
+            )
             return
         description = f"Dismissed {count:,} {pluralize(count, 'story,stories')}."
         Trail(request).add(decision, description, request.get_full_path())

@@ -15,6 +15,7 @@ from django.utils.safestring import SafeString
 from processing.admin.listing import Listing, Place
 from processing.keywords import KeywordFilter
 from processing.models import Article, TextSource
+from processing.search.query import parse
 
 EXCERPT_LENGTH = 280
 CHARACTERS_A_MINUTE = 1400
@@ -64,6 +65,13 @@ class Card:
         return self.highlight(re.sub(r"\s\S{0,20}$", "", self.opening) + "…")
 
     @property
+    def summary(self) -> str:
+        """The analysis's, unless a search already shows a piece of it."""
+        summary = self.article.analysis.summary if hasattr(self.article, "analysis") else ""
+        snippet = "".join(text for text, _ in self.place.hit.snippet) if self.place.hit else ""
+        return "" if snippet and snippet.strip("…") in summary else summary
+
+    @property
     def minutes(self) -> int:
         spaced = len(self.opening) <= LONGEST_USUAL_WORD * len(self.opening.split())
         pace = CHARACTERS_A_MINUTE if spaced else UNSPACED_CHARACTERS_A_MINUTE
@@ -86,7 +94,10 @@ class Card:
 
     @cached_property
     def _keyword_filter(self) -> KeywordFilter:
-        return KeywordFilter(self.keywords)
+        """During a search its words stand out, in place of the source's keywords."""
+        sought = parse(self.listing.filter.search or "").wanted
+        words = [" ".join(term.words) + "*" * term.is_prefix for term in sought]
+        return KeywordFilter(words or self.keywords)
 
 
 def cards_for(places: Sequence[Place], listing: Listing, *, most_copies: int = 10) -> list[Card]:

@@ -25,6 +25,7 @@ FILTER_PARAMETERS = {
     "q": "search",
 }
 PLACE_PARAMETERS = ("after", "before", "rank")
+_ARTICLE_KEY = ("scraped_at", "id")
 _STAMP = "%Y%m%d%H%M%S%f"
 
 
@@ -107,7 +108,7 @@ class Listing:
 
     @cached_property
     def tally(self) -> Tally:
-        number = self._folded(self.articles).order_by()[: MOST_COUNTED + 1].count()
+        number = self._folded(self.articles).values("pk")[: MOST_COUNTED + 1].count()
         return Tally(min(number, MOST_COUNTED), more=number > MOST_COUNTED)
 
     def page(self, query: QueryDict) -> Page:
@@ -139,21 +140,27 @@ class Listing:
             places = self._ranked(rank - 1, 1) if rank else []
         return next((place for place in places if place.pk != article.pk), None)
 
-    def _order(self, forwards: bool) -> tuple[str, str]:
-        return ("scraped_at", "id") if forwards == self.is_worklist else ("-scraped_at", "-id")
+    @property
+    def _key(self) -> tuple[str, str]:
+        """The same order either way, read from the table whose index also holds the status."""
+        analysed = self.filter.status and self.filter.status != Status.AWAITING
+        return ("analysis__scraped_at", "analysis__article_id") if analysed else _ARTICLE_KEY
+
+    def _order(self, forwards: bool) -> list[str]:
+        return [field if forwards == self.is_worklist else f"-{field}" for field in self._key]
 
     def _beyond(self, place: Place | None, forwards: bool, limit: int) -> list[Place]:
         articles = self._folded(self.articles).order_by(*self._order(forwards))
         if place and place.scraped_at:
             side = "gt" if forwards == self.is_worklist else "lt"
-            articles = articles.filter(_to_the(side, place.scraped_at, place.pk))
+            articles = articles.filter(_to_the(side, self._key, place.scraped_at, place.pk))
         return [Place(*row) for row in articles.values_list("pk", "scraped_at")[:limit]]
 
     def _folded(self, articles: QuerySet[Article]) -> QuerySet[Article]:
         """A story is stood for by the first of its copies that passes the filter."""
         if not self.is_worklist:
             return articles
-        earlier = _to_the("lt", OuterRef("scraped_at"), OuterRef("pk"))
+        earlier = _to_the("lt", _ARTICLE_KEY, OuterRef("scraped_at"), OuterRef("pk"))
         return articles.filter(~Exists(self.articles.filter(earlier, story=OuterRef("story"))))
 
     def _ranked(self, offset: int, limit: int) -> list[Place]:
@@ -176,8 +183,7 @@ def rank_in(query: QueryDict) -> int:
     return min(int(typed), MOST_COUNTED) if typed.isdecimal() else 0
 
 
-def _to_the(side: str, scraped_at: Any, pk: Any) -> Q:
+def _to_the(side: str, key: tuple[str, str], scraped_at: Any, pk: Any) -> Q:
     """Compares (scraped_at, id) pairs in a way that an index on them can serve."""
-    return Q((f"scraped_at__{side}e", scraped_at)) & (
-        Q((f"scraped_at__{side}", scraped_at)) | Q((f"pk__{side}", pk))
-    )
+    time_is, id_is = (f"{field}__{side}" for field in key)
+    return Q((f"{time_is}e", scraped_at)) & (Q((time_is, scraped_at)) | Q((id_is, pk)))

@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -16,6 +17,16 @@ TO_CHECK = Q(username="", model_name__gt="")
 class Verdict(models.TextChoices):
     RELEVANT = "relevant"
     NOT_RELEVANT = "not_relevant", "Not relevant"
+
+
+class AnalysisQuerySet(models.QuerySet["Analysis"]):
+    def bulk_create(
+        self, objs: Iterable["Analysis"], *args: Any, **kwargs: Any
+    ) -> list["Analysis"]:
+        analyses = list(objs)
+        for analysis in analyses:
+            analysis.mirror_article()
+        return super().bulk_create(analyses, *args, **kwargs)
 
 
 class Analysis(models.Model):
@@ -38,16 +49,21 @@ class Analysis(models.Model):
     decision = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
     inherited = models.BooleanField(default=False, editable=False)  # decided on another copy
     history = models.JSONField(default=list, editable=False)  # what undo brings back, oldest first
-    # The article's, so that a source's relevance is counted from one index.
+    # The article's, so that a source's relevance and the lists by verdict each read one index.
+    scraped_at = models.DateTimeField(null=True, editable=False)
     origin = models.ForeignKey(
         Origin, models.DO_NOTHING, null=True, editable=False, related_name="+", db_index=False
     )
 
+    objects = AnalysisQuerySet.as_manager()
+
     class Meta:
         verbose_name_plural = "analyses"
         indexes = [
-            models.Index(fields=["article"], condition=TO_CHECK, name="analysis_to_check"),
-            models.Index(fields=["verdict", "article"], name="analysis_by_verdict"),
+            models.Index(
+                fields=["scraped_at", "article"], condition=TO_CHECK, name="analysis_to_check"
+            ),
+            models.Index(fields=["verdict", "scraped_at", "article"], name="analysis_by_verdict"),
             models.Index(
                 fields=["origin", "verdict"], condition=BY_A_PERSON, name="analysis_by_origin"
             ),
@@ -57,10 +73,14 @@ class Analysis(models.Model):
         return f"{self.get_verdict_display()}: {self.article}"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.origin_id = self.article.origin_id
+        self.mirror_article()
         if self.user:
             self.username = self.user.get_username()
         super().save(*args, **kwargs)
+
+    def mirror_article(self) -> None:
+        if self.origin_id is None or self.scraped_at is None:
+            self.origin_id, self.scraped_at = self.article.origin_id, self.article.scraped_at
 
     @property
     def author(self) -> str:

@@ -30,11 +30,11 @@ def test_a_reviewer_clears_the_queue_by_keyboard_then_searches_and_writes(log_in
     page.goto(QUEUE)
     status = page.locator("#last-step")
     requests = []
-    page.on("request", lambda request: requests.append(request.method))
+    page.on("request", lambda request: requests.append(request.url))
 
     page.keyboard.type("rdd")  # faster than the server answers
     expect(status).to_have_text("Dismissed “Trams”.")
-    assert requests == ["POST"] * 3
+    assert len([url for url in requests if "/static/" not in url]) == 3
     expect(page.get_by_role("link", name="Queue 2")).to_be_visible()
 
     page.keyboard.press("u")

@@ -201,3 +201,15 @@ def test_findings_past_a_limit_are_refused_by_field(user, part):
     with pytest.raises(ValidationError) as refusal:
         reviews.decide(ArticleFactory(), user, Findings(**{"verdict": "relevant"} | part))
     assert refusal.value.message_dict.keys() == part.keys()
+
+
+def test_bulk_dismissal_overrules_a_model_but_keeps_its_text(story, user):
+    draft(story[0])
+    decision, count = reviews.dismiss(Article.objects.all(), user)
+    assert (count, saved(story[0]).verdict, saved(story[0]).summary) == (
+        1,
+        "not_relevant",
+        "A summary.",
+    )
+    reviews.undo(decision, user)
+    assert saved(story[0]).to_check

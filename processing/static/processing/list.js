@@ -2,6 +2,8 @@
 
 import { controlFor, onKeys, press } from "./keys.js";
 
+const TIME_TO_LEAVE = 3000; // ms
+
 const rows = [...document.querySelectorAll(".cards tr")];
 const status = document.getElementById("last-step");
 let current = null;
@@ -18,23 +20,25 @@ async function inTurn(job) {
   busy = false;
 }
 
-function leaveFor(address) {
+async function leaveFor(address) {
   const target = new URL(address, location);
   const samePage = target.pathname + target.search === location.pathname + location.search;
-  if (samePage) history.replaceState(null, "", target);
-  if (samePage) location.reload();
-  else location.assign(target);
-  // The keys still waiting were meant for this page. Nothing more is done on it.
-  return new Promise(() => {});
+  if (samePage) {
+    history.scrollRestoration = "manual"; // other rows will stand at this position
+    history.replaceState(null, "", target);
+    location.reload();
+  } else location.assign(target);
+  // Keys that come now are meant for a page that nobody has seen yet.
+  await new Promise((resolve) => setTimeout(resolve, TIME_TO_LEAVE));
+  waiting.length = 0;
 }
 
-function pick(row, focus = true) {
+function pick(row, { focus = true, scroll = focus } = {}) {
   current?.classList.remove("current");
   current = row;
   row?.classList.add("current");
-  if (!row || !focus) return;
-  row.querySelector(".title").focus({ preventScroll: true });
-  row.scrollIntoView({ block: "nearest" });
+  if (focus) row?.querySelector(".title").focus({ preventScroll: true });
+  if (scroll) row?.scrollIntoView({ block: "nearest" });
 }
 
 function move(step) {
@@ -44,9 +48,11 @@ function move(step) {
   else if (page) return leaveFor(page.href);
 }
 
-function goOnFrom(row) {
+function goOnFrom(row, byMouse) {
   const next = rows.slice(rows.indexOf(row) + 1).find((other) => controlFor("d", other));
-  if (next || !row.closest(".worklist")) return pick(next ?? row);
+  if (next || !row.closest(".worklist")) return pick(next ?? row, { scroll: !byMouse });
+  // Someone who picks rows with the mouse may still want those above.
+  if (byMouse && rows.some((other) => controlFor("d", other))) return pick(row, { scroll: false });
   const nextPage = document.querySelector(".pager [rel=next]");
   return leaveFor(nextPage?.href ?? location.pathname + location.search);
 }
@@ -74,14 +80,14 @@ async function send(button, address, fields) {
   }
 }
 
-async function decide(button) {
+async function decide(button, byMouse) {
   const row = button.closest("tr");
   if (!row) return; // a second click, on a button that the first has removed
   const answer = await send(button, button.formAction, { verdict: button.value });
   if (answer?.conflict) {
     waiting.length = 0; // stop, so that the warning is seen
     pick(row);
-  } else if (answer) await goOnFrom(row);
+  } else if (answer) await goOnFrom(row, byMouse);
 }
 
 async function undo(button) {
@@ -90,8 +96,8 @@ async function undo(button) {
   if (answer) pick(document.getElementById(`article-${answer.focus}`));
 }
 
-function jobFor(control) {
-  if (control?.name === "verdict") return () => decide(control);
+function jobFor(control, byMouse = false) {
+  if (control?.name === "verdict") return () => decide(control, byMouse);
   if (control?.id === "undo") return () => undo(control);
 }
 
@@ -114,18 +120,18 @@ function suggestSources(input) {
 function setUp() {
   onKeys([..."jkrdcuox/?"], (key) => inTurn(() => act(key)));
   document.addEventListener("click", (event) => {
-    const job = jobFor(event.target.closest("button"));
+    const job = jobFor(event.target.closest("button"), event.detail > 0);
     if (!job) return;
     event.preventDefault();
     inTurn(job);
   });
   for (const row of rows) {
-    for (const type of ["focusin", "click"]) row.addEventListener(type, () => pick(row, false));
+    row.addEventListener("focusin", () => pick(row, { focus: false }));
+    row.addEventListener("click", () => pick(row, { focus: false }));
   }
   suggestSources(document.querySelector("[data-names]"));
-  history.scrollRestoration = "manual"; // after a reload, other rows stand at the old position
   const linked = rows.find((row) => `#${row.id}` === location.hash);
-  pick(linked ?? rows[0]);
+  pick(linked ?? rows[0], { scroll: Boolean(linked) });
 }
 
 setUp();

@@ -123,7 +123,9 @@ def test_a_models_analysis_is_edited_and_leaves_the_list_to_check(reviewer):
     reviews.record_model_analysis(
         article, Findings("relevant", "S", ["A", "B"]), model_name="small"
     )
-    assert "not checked" in page(reviewer, f"{LIST}?status=to_check").select_one(".decision").text
+    assert (
+        "by model small" in page(reviewer, f"{LIST}?status=to_check").select_one(".decision").text
+    )
     fields = form_in(page(reviewer, url_of(article))) | {"verdict": "relevant", "tags": "tides"}
 
     reviewer.post(url_of(article), fields)
