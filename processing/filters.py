@@ -70,7 +70,7 @@ def _has_status(status: str) -> Q:
     if status == Status.AWAITING:
         return Q(awaiting=True)
     if status == Status.TO_CHECK:
-        return Q(analysis__username="", analysis__model_name__gt="")
+        return Q(analysis__unchecked=True)
     return Q(analysis__verdict=Verdict(status))
 
 

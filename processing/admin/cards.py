@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.db.models import Count, TextField, Window
 from django.db.models.functions import Left, Length, RowNumber
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from processing.admin.listing import Listing, Place
@@ -21,6 +21,7 @@ EXCERPT_LENGTH = 280
 CHARACTERS_A_MINUTE = 1400
 UNSPACED_CHARACTERS_A_MINUTE = 400  # Chinese, Japanese and the like
 LONGEST_USUAL_WORD = 20  # on average; beyond it, the script has no spaces
+_LAST_WORD = re.compile(r"\s\S{0,20}\Z")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]", re.IGNORECASE)
 
 
@@ -62,7 +63,7 @@ class Card:
             return marked(self.place.hit.snippet)
         if len(self.opening) <= EXCERPT_LENGTH:
             return self.highlight(self.opening)
-        return self.highlight(re.sub(r"\s\S{0,20}$", "", self.opening) + "…")
+        return format_html("{}…", self.highlight(_LAST_WORD.sub("", self.opening)))
 
     @property
     def summary(self) -> str:

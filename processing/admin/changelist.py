@@ -37,12 +37,13 @@ def title_of(listing: Listing) -> str:
 
 
 def tabs_for(listing: Listing) -> list[Tab]:
-    """The list under each status. Those that mean work say how much, unless this is a search."""
+    """The list under each status. Those that mean work say how much, where that is cheap."""
     tabs = []
     for status, title in TITLES.items():
         current = status == listing.filter.status
         other = listing if current else listing.changed(status=status)
-        counted = other.is_worklist and not listing.filter.search
+        cheap = not listing.is_narrowed or (current and not listing.filter.search)
+        counted = other.is_worklist and cheap
         tabs.append(Tab(title, other.url(), current, other.tally if counted else None))
     return tabs
 
@@ -100,10 +101,6 @@ class ArticleChangeList(ChangeList):
     @property
     def any_status(self) -> Listing:
         return self.listing.changed(status="")
-
-    @property
-    def is_narrowed(self) -> bool:
-        return self.listing != self.unfiltered
 
     @property
     def topics(self) -> list[tuple[str, bool]]:

@@ -17,7 +17,9 @@ from processing.models import Article
 from processing.search import Hit, find
 
 PAGE_SIZE = 50
-MOST_COUNTED = 1000  # counting further, or going deeper into a ranking, would read the archive
+# Going further would read more and more of the archive.
+MOST_COUNTED = 500
+DEEPEST_RANK = 1000
 
 # The query string's name for each part of the filter.
 FILTER_PARAMETERS = {
@@ -90,6 +92,10 @@ class Listing:
     def parameters(self) -> dict[str, Any]:
         values = {name: getattr(self.filter, field) for name, field in FILTER_PARAMETERS.items()}
         return {name: value for name, value in values.items() if value}
+
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.parameters.keys() - {"status"})
 
     @property
     def query_string(self) -> str:
@@ -170,7 +176,7 @@ class Listing:
 
     def _ranked_page(self, rank: int) -> Page:
         found = self._ranked(rank, PAGE_SIZE + 1)
-        more = len(found) > PAGE_SIZE and rank + PAGE_SIZE < MOST_COUNTED
+        more = len(found) > PAGE_SIZE and rank + PAGE_SIZE < DEEPEST_RANK
         return Page(
             found[:PAGE_SIZE],
             previous_url=self.url(rank=max(rank - PAGE_SIZE, 0)) if rank else "",
@@ -180,7 +186,7 @@ class Listing:
 
 def rank_in(query: QueryDict) -> int:
     typed = query.get("rank", "")[:9]
-    return min(int(typed), MOST_COUNTED) if typed.isdecimal() else 0
+    return min(int(typed), DEEPEST_RANK) if typed.isdecimal() else 0
 
 
 def _to_the(side: str, key: tuple[str, str], scraped_at: Any, pk: Any) -> Q:

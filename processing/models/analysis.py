@@ -11,7 +11,6 @@ from processing.models.article import Article
 from processing.models.origin import Origin
 
 BY_A_PERSON = ~Q(username="")
-TO_CHECK = Q(username="", model_name__gt="")
 
 
 class Verdict(models.TextChoices):
@@ -49,6 +48,12 @@ class Analysis(models.Model):
     decision = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
     inherited = models.BooleanField(default=False, editable=False)  # decided on another copy
     history = models.JSONField(default=list, editable=False)  # what undo brings back, oldest first
+    # `to_check` for queries. As a column it has statistics, which two conditions lack.
+    unchecked = models.GeneratedField(
+        expression=Q(username="", model_name__gt=""),
+        output_field=models.BooleanField(),
+        db_persist=True,
+    )
     # The article's, so that a source's relevance and the lists by verdict each read one index.
     scraped_at = models.DateTimeField(null=True, editable=False)
     origin = models.ForeignKey(
@@ -61,7 +66,9 @@ class Analysis(models.Model):
         verbose_name_plural = "analyses"
         indexes = [
             models.Index(
-                fields=["scraped_at", "article"], condition=TO_CHECK, name="analysis_to_check"
+                fields=["scraped_at", "article"],
+                condition=Q(unchecked=True),
+                name="analysis_to_check",
             ),
             models.Index(fields=["verdict", "scraped_at", "article"], name="analysis_by_verdict"),
             models.Index(
