@@ -30,6 +30,7 @@ class LinkList:
 
     links: tuple[Link, ...]
     cards: tuple[Box, ...]
+    markup: tuple[str, str]  # of the link and its parent
     posts: frozenset[str]
     clues: dict[Clue, float]  # the share of its links that show each
     text_share: float  # how much of the page's text is on its cards, beside the titles
@@ -37,11 +38,6 @@ class LinkList:
     @property
     def quality(self) -> float:
         return sum(WEIGHTS[clue] * share for clue, share in self.clues.items())
-
-    @property
-    def markup(self) -> tuple[str, str]:
-        box = self.links[0].box
-        return _step(box.parent or box), _step(box)
 
     def shows(self, clue: Clue) -> bool:
         return self.clues[clue] >= 0.5
@@ -60,21 +56,24 @@ def _by_markup(outline: Outline) -> Iterable[list[Link]]:
     path_of: dict[Box | None, int] = {None: -1}
     for box in outline.boxes.values():
         if box.links:
-            path_of[box] = paths.setdefault((path_of[box.parent], _step(box)), len(paths))
+            path_of[box] = paths.setdefault((path_of[box.parent], _step(outline, box)), len(paths))
     groups: defaultdict[int, list[Link]] = defaultdict(list)
     for link in outline.links:
         groups[path_of[link.box]].append(link)
     return groups.values()
 
 
-def _step(box: Box) -> str:
-    """The tag and its first lasting class; later classes tend to vary from post to post."""
+def _step(outline: Outline, box: Box) -> str:
+    """The tag and its first lasting class, unless that seems to vary from card to card."""
     tag = box.element.name
+    name = next((hook for hook in box.hooks if "." in hook or "[class" in hook), "")
     if is_title_element(box.element):
-        tag += " title"
-    elif box.headlines == 1 and box.parent and box.parent.headlines >= _CARDS_IN_A_ROW:
-        return tag  # on a card itself, even the first may
-    return tag + next((hook for hook in box.hooks if "." in hook or "[class" in hook), "")
+        return f"{tag} title {name}"
+    row = box.parent or box
+    is_titled_card = box.headlines == 1 and row.headlines >= _CARDS_IN_A_ROW
+    is_bare_card = box.links == 1 and row.links >= _CARDS_IN_A_ROW
+    is_one_off = bool(name) and len(outline.by_hook[name]) == 1
+    return tag if is_titled_card or (is_bare_card and is_one_off) else tag + name
 
 
 def _titles_apart_from_labels(links: list[Link], site: str) -> Iterator[list[Link]]:
@@ -100,9 +99,11 @@ def _judge(outline: Outline, links: list[Link], furniture: Container[Box]) -> Li
         for link, box in zip(links[:_LINKS_JUDGED], boxes, strict=False)
     ]
     beyond_titles = sum(max(box.characters - TITLE_CHARACTERS, 0) for box in boxes)
+    first = links[0].box
     return LinkList(
         links=tuple(links),
         cards=tuple(boxes),
+        markup=(_step(outline, first), _step(outline, first.parent or first)),
         posts=frozenset(link.post for link in links),
         clues={clue: fmean(each[clue] for each in seen) for clue in Clue},
         text_share=beyond_titles / (outline.root.characters or 1),

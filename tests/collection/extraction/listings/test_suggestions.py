@@ -111,3 +111,8 @@ def test_rich_featured_post_does_not_hide_the_plain_list_below():
     rest = repeat('<li><a href="/news/{slug}">{title}</a></li>', range(1, 4))
     page = document(f"{fill(NEWS, 0)}<ul>{rest}</ul>")
     assert len(first_urls(survey_page(page))) == 4
+
+
+def test_cards_that_each_have_their_own_class_are_one_list():
+    cards = repeat('<div class="{topic}"><a href="/{slug}">{title}</a></div>', range(3))
+    assert len(first_urls(survey_page(document(cards)))) == 3
