@@ -1,6 +1,8 @@
 """One request to an OpenAI-compatible server. No error from here repeats the key or address."""
 
+import json
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -145,7 +147,10 @@ def _retry_after(response: requests.Response) -> timedelta:
 
 
 def _quote(body: bytes) -> str:
-    text = one_line(body.decode(errors="replace"))
+    text = body.decode(errors="replace")
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        text = str(json.loads(text)["error"]["message"])  # the usual shape of an error
+    text = one_line(text)
     if key := settings.GLEANERY_LLM_KEY:
         text = text.replace("\\/", "/").replace(key, "[key]")  # JSON may escape a slash
     return text[:LONGEST_QUOTED_ERROR]

@@ -1,6 +1,5 @@
 """The API's three operations."""
 
-from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -71,10 +70,8 @@ def save_analysis(request: HttpRequest, id: UUID, body: schemas.NewAnalysis) -> 
 def _page(query: schemas.ArticleQuery) -> Page:
     wanted = ArticleFilter(**query.model_dump(exclude={"order", "limit", "cursor"}))
     if query.order == "best":
-        articles = replace(wanted, search=None).apply(Article.objects.all())
-        return by_rank(articles, query.search, query.cursor, query.limit)
-    articles = wanted.apply(Article.objects.all())
-    return by_date(articles, query.cursor, query.limit, newest_first=query.order == "newest")
+        return by_rank(wanted, query.cursor, query.limit)
+    return by_date(wanted, query.cursor, query.limit, newest_first=query.order == "newest")
 
 
 def _address_with(request: HttpRequest, cursor: str) -> str:

@@ -23,6 +23,7 @@ BROKEN = completion("{not json")
         ((429, {}, "Slow down"), "answered 429. Slow down", False),
         ((429, {"Retry-After": "soon"}, ""), "answered 429", False),
         ((400, {}, "Too long\0"), "answered 400. Too long", False),
+        ((404, {}, '{"error": {"message": "No such model"}}'), "404. No such model", False),
         ((401, {}, f"Bad key {KEY[:16]}…"), "Check GLEANERY_LLM_KEY", False),
         ((500, {}, f"Sent: {KEY}"), "Sent: [key]", False),
         ((307, {"Location": "http://other.test/"}, ""), "answered 307", False),

@@ -34,11 +34,14 @@ def test_an_article_is_the_record_that_the_export_writes(api):
 
 
 @pytest.mark.parametrize(("order", "step"), [("newest", -1), ("oldest", 1)])
-def test_pages_give_each_article_once_even_when_times_tie(api, order, step):
+@pytest.mark.parametrize("status", ["", "relevant"])
+def test_pages_give_each_article_once_even_when_times_tie(api, order, step, status):
     now = timezone.now()
     articles = [ArticleFactory(scraped_at=now - timedelta(days=n // 3)) for n in range(8)]
+    for article in articles:
+        AnalysisFactory(article=article)
     expected = [a.title for a in sorted(articles, key=lambda a: (a.scraped_at, a.pk))][::step]
-    assert titles(api, f"/api/articles?limit=2&order={order}") == expected
+    assert titles(api, f"/api/articles?limit=2&order={order}&status={status}") == expected
 
 
 def test_pages_hold_still_while_a_program_clears_the_queue(api):
