@@ -8,7 +8,7 @@ _TRACKING = re.compile(
     r"(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|medium|source)|at_(?:campaign|medium)|wt[._]z?mc\w*"
     r"|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid|srsltid"
     r"|mc_cid|mc_eid|mkt_tok|_hsenc|_hsmi|__hs\w+|_ga|_gl|xtor|ncid|ref_src|vero_id|oly_\w+_id"
-    r")(?:=|$)|source=rss-",
+    r")(?:=|$)|source=(?:rss-|\w*-{3})",
     re.IGNORECASE,
 )
 _PAPER_PATH = re.compile(
