@@ -1,3 +1,3 @@
 """The editor's workbench."""
 
-from collection.admin import failures, runs  # noqa: F401
+from collection.admin import failures, runs, sources  # noqa: F401

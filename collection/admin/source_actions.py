@@ -1,0 +1,126 @@
+"""What can be done to many sources at once."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
+from django.template.response import TemplateResponse
+
+from collection import editing, on_demand
+from collection.admin.source_list import TEMPLATES
+from collection.models import ScraperSetting
+
+Sources = QuerySet[ScraperSetting]
+
+NAMES_SHOWN = 10
+
+
+@admin.action(description="Collect now", permissions=["change"])
+def collect_now(model_admin: Any, request: HttpRequest, sources: Sources) -> None:
+    if queued := on_demand.collect_now(sources):
+        messages.success(request, f"Queued {_count(queued)} to be collected.")
+    if skipped := sources.filter(enabled=False).count():
+        messages.warning(request, f"Left out as switched off: {_count(skipped)}.")
+
+
+@admin.action(description="Enable", permissions=["change"])
+def enable(model_admin: Any, request: HttpRequest, sources: Sources) -> None:
+    with transaction.atomic():
+        _record(request, sources, "Switched on")
+        editing.switch(sources, on=True)
+
+
+@admin.action(description="Disable", permissions=["change"])
+def disable(model_admin: Any, request: HttpRequest, sources: Sources) -> None:
+    with transaction.atomic():
+        _record(request, sources, "Switched off")
+        editing.switch(sources, on=False)
+
+
+@admin.action(description="Set topic…", permissions=["change"])
+def set_topic(model_admin: Any, request: HttpRequest, sources: Sources) -> HttpResponse | None:
+    note = "Articles that are already stored keep the topic that they have."
+    return _set(model_admin, request, sources, "topic", "Set the topic of", note)
+
+
+@admin.action(description="Set interval…", permissions=["change"])
+def set_interval(model_admin: Any, request: HttpRequest, sources: Sources) -> HttpResponse | None:
+    return _set(model_admin, request, sources, "interval_minutes", "Set the interval of")
+
+
+@admin.action(description="Delete…", permissions=["delete"])
+def delete_selected(
+    model_admin: Any, request: HttpRequest, sources: Sources
+) -> HttpResponse | None:
+    """Django's own would post every id back, which fails beyond a thousand."""
+    if "post" not in request.POST:
+        note = "Their articles and analyses are kept."
+        return _ask(model_admin, request, sources, "Delete", note)
+    with transaction.atomic():
+        messages.success(request, f"Deleted {_subject(sources)}.")
+        model_admin.log_deletions(request, sources)
+        editing.delete(sources)
+    return None
+
+
+ACTIONS = [collect_now, enable, disable, set_topic, set_interval, delete_selected]
+
+
+def _set(
+    model_admin: Any, request: HttpRequest, sources: Sources, field: str, verb: str, note: str = ""
+) -> HttpResponse | None:
+    model_field: Any = ScraperSetting._meta.get_field(field)
+    form = forms.Form(request.POST if "post" in request.POST else None)
+    form.fields[field] = model_field.formfield(validators=model_field.validators)
+    if not form.is_valid():
+        return _ask(model_admin, request, sources, verb, note, form)
+    with transaction.atomic():
+        _record(request, sources, verb)
+        sources.update(**form.cleaned_data)
+    return None
+
+
+def _ask(
+    model_admin: Any,
+    request: HttpRequest,
+    sources: Sources,
+    verb: str,
+    note: str,
+    form: forms.Form | None = None,
+) -> HttpResponse:
+    context = model_admin.admin_site.each_context(request) | {
+        "opts": ScraperSetting._meta,
+        "title": f"{verb} {_subject(sources)}",
+        "note": note,
+        "form": form,
+        "names": sources.values_list("source", flat=True)[:NAMES_SHOWN],
+        "more": max(sources.count() - NAMES_SHOWN, 0),
+        "choice": [
+            (name, value)
+            for name in ("action", "select_across", ACTION_CHECKBOX_NAME)
+            for value in request.POST.getlist(name)
+        ],
+    }
+    return TemplateResponse(request, f"{TEMPLATES}/confirm.html", context)
+
+
+def _record(request: HttpRequest, sources: Sources, verb: str) -> None:
+    """Comes before the change, after which the list's filter may no longer find the sources."""
+    assert request.user.pk
+    LogEntry.objects.log_actions(request.user.pk, sources, CHANGE, f"{verb} the source.")
+    messages.success(request, f"{verb} {_subject(sources)}.")
+
+
+def _subject(sources: Sources) -> str:
+    count = sources.count()
+    return f"“{sources.get()}”" if count == 1 else _count(count)
+
+
+def _count(number: int) -> str:
+    return f"{number:,} source{pluralize(number)}"

@@ -1,0 +1,177 @@
+"""A source in ordinary fields: no JSON, and no secret that can be read back."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import TextChoices
+
+from collection.admin.inputs import AddressInput, CodeInput, HeadersField, without_login
+from collection.models import ARXIV_API, ScraperSetting
+from collection.models.source import LONGEST_URL
+from collection.naming import FreeNames, web_address
+from collection.scrapers.base import PAGE_SELECTORS
+from collection.validators import SELECTOR_KEYS, validate_selector
+from collection.web.secrets import split_credentials
+from processing.admin.fields import KeywordsField
+from processing.models import SourceType
+from processing.text import one_line
+
+# The text fields that each type ignores. workbench.css hides them.
+_UNSUITED: dict[str, tuple[str, ...]] = {
+    SourceType.RSS: ("arxiv_query", "links", "next_page"),
+    SourceType.BLOG: ("arxiv_query",),
+    SourceType.ARXIV: SELECTOR_KEYS,
+}
+
+
+class KeywordChoice(TextChoices):
+    INHERITED = "inherited", "The topic's keywords, or else the default ones"
+    NONE = "none", "No filter: keep everything"
+    OWN = "own", "Its own keywords"
+
+
+def _selector_field(help_text: str) -> forms.CharField:
+    return forms.CharField(
+        required=False,
+        max_length=1000,
+        validators=[validate_selector],
+        widget=CodeInput,
+        help_text=help_text,
+    )
+
+
+class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
+    url = forms.CharField(
+        label="Address",
+        required=False,
+        max_length=LONGEST_URL,
+        widget=AddressInput,
+        help_text="The feed, or the blog's list of posts. For arXiv, it can stay empty.",
+    )
+    keyword_choice = forms.ChoiceField(
+        label="Filter by",
+        choices=KeywordChoice.choices,
+        required=False,
+        widget=forms.RadioSelect(attrs={"class": "radiolist"}),
+    )
+    keywords = KeywordsField()
+    links = _selector_field("The links to posts, such as “h2 a”. Press “Test” for suggestions.")
+    next_page = _selector_field("The link to older posts, if there is one.")
+    title = _selector_field("")
+    content = _selector_field("The element that holds the article's text.")
+    published = _selector_field("")
+    author = _selector_field("")
+    remove = _selector_field("What to leave out of the text, such as “.newsletter, .related”.")
+    new_headers = HeadersField(
+        label="Add headers",
+        required=False,
+        help_text="One “Name: value” a line, such as a Cookie. Each replaces the saved one of its "
+        "name, goes only to this address's scheme, host and port, and is never shown again.",
+    )
+    forget_headers = forms.BooleanField(label="Remove the saved headers", required=False)
+
+    instance: ScraperSetting
+
+    class Meta:
+        model = ScraperSetting
+        fields = (
+            *("source", "source_type", "url", "arxiv_query", "topic", "enabled", "keywords"),
+            *("interval_minutes", "fetch_full_text", "fetch_pdf", "prompt_override"),
+        )
+        widgets = {"arxiv_query": CodeInput, "prompt_override": forms.Textarea({"rows": 4})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._login: dict[str, str] = {}
+        self._before = {name: getattr(self.instance, name) for name in _SAVED_FIELDS}
+        saved = self.instance.keywords
+        choice = KeywordChoice.NONE if saved == [] else KeywordChoice.INHERITED
+        self.initial |= self.instance.selectors or {}
+        self.initial.setdefault("keyword_choice", KeywordChoice.OWN if saved else choice)
+        self.fields["keywords"].widget.attrs["class"] = "vLargeTextField"
+
+    @property
+    def changed_fields(self) -> list[str]:
+        """The model's fields that `save` has altered."""
+        return [name for name, old in self._before.items() if getattr(self.instance, name) != old]
+
+    @property
+    def loses_secrets(self) -> bool:
+        """Whether something was typed that a page with errors cannot give back."""
+        url = self.data.get("url", "")
+        return bool(self.errors and (self.data.get("new_headers") or without_login(url) != url))
+
+    def clean_source(self) -> str:
+        name = one_line(self.cleaned_data["source"])
+        others = ScraperSetting.objects.exclude(pk=self.instance.pk)
+        if name != self._before["source"] and name in FreeNames(
+            others.values_list("source", flat=True)
+        ):
+            raise ValidationError("Another source already has this name.")
+        return name
+
+    def clean_url(self) -> str:
+        if not self.cleaned_data["url"] and self.data.get("source_type") == SourceType.ARXIV:
+            return ARXIV_API
+        url, self._login = split_credentials(web_address(self.cleaned_data["url"]))
+        return url
+
+    def clean(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        for name in _UNSUITED.get(values.get("source_type", ""), ()):
+            self.errors.pop(name, None)
+            values[name] = ""
+        # A refused value stands as typed, or the model would also call it missing.
+        selectors = {key: values.get(key, self.data.get(key)) for key in SELECTOR_KEYS}
+        self.instance.selectors = {key: text for key, text in selectors.items() if text} or None
+        if "arxiv_query" in self.errors:
+            self.instance.arxiv_query = self.data["arxiv_query"]
+        values["keywords"] = self._keywords()
+        return values
+
+    def save(self, commit: bool = True) -> ScraperSetting:
+        self.apply_secrets()
+        source: ScraperSetting = super().save(commit)
+        return source
+
+    def apply_secrets(self) -> None:
+        """Saved headers stay bound to the address that they were entered for, whatever is added."""
+        source, typed = self.instance, self.cleaned_data["new_headers"] | self._login
+        if self.cleaned_data["forget_headers"]:
+            source.set_secret_headers({})
+        if typed:
+            replaced = {name.lower() for name in typed}
+            saved = source.secrets.for_url(source.url)
+            kept = {name: value for name, value in saved.items() if name.lower() not in replaced}
+            source.set_secret_headers(kept | typed)
+
+    def _keywords(self) -> list[str] | None:
+        typed: list[str] | None = self.cleaned_data.get("keywords")
+        match self.cleaned_data.get("keyword_choice"):
+            case KeywordChoice.INHERITED | KeywordChoice.NONE as choice:
+                self.errors.pop("keywords", None)
+                return [] if choice == KeywordChoice.NONE else None
+            case KeywordChoice.OWN if typed == []:
+                self.add_error("keywords", "Enter a keyword, or choose another filter.")
+        return typed or None
+
+
+_SAVED_FIELDS = (*SourceForm.Meta.fields, "selectors", "secret_headers")
+
+FIELDSETS: list[tuple[str | None, Any]] = [
+    (None, {"fields": ["source", "source_type", "url", "arxiv_query", "topic"]}),
+    ("Collecting", {"fields": ["enabled", "interval_minutes", "fetch_full_text", "fetch_pdf"]}),
+    ("The list of posts", {"fields": ["links", "next_page"], "classes": ["for-blogs"]}),
+    ("Keywords", {"fields": ["keyword_choice", "keywords"]}),
+    (
+        "Each article's page",
+        {
+            "fields": PAGE_SELECTORS,
+            "classes": ["collapse", "for-pages"],
+            "description": "Gleanery finds these by itself. Give a CSS selector where it is wrong.",
+        },
+    ),
+    ("Analysis", {"fields": ["prompt_override"], "classes": ["collapse"]}),
+    ("Secret headers", {"fields": ["new_headers", "forget_headers"], "classes": ["collapse"]}),
+]

@@ -1,0 +1,93 @@
+"""The list of sources: its filter by state, and its columns."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.timesince import timesince
+
+from collection.admin.source_status import Status, statuses
+from collection.health import STATES
+from collection.models import ScraperSetting
+
+TEMPLATES = "admin/collection/scrapersetting/workbench"
+ATTENTION = "attention"
+
+
+class StateFilter(admin.SimpleListFilter):
+    title = parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(ATTENTION, "Needs attention"), *((state.key, state.label) for state in STATES)]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        if not (wanted := self.value()):
+            return queryset
+        ranks = [
+            rank
+            for rank, state in enumerate(STATES)
+            if state.key == wanted or (wanted == ATTENTION and state.needs_attention)
+        ]
+        return queryset.filter(health__in=ranks)
+
+
+class SourceChangeList(ChangeList):
+    def get_results(self, request: HttpRequest) -> None:
+        super().get_results(request)
+        found = statuses(self.result_list)
+        can_change = self.model_admin.has_change_permission(request)
+        for source in self.result_list:
+            source.status, source.can_change = found[source.pk], can_change
+
+
+def _status(source: ScraperSetting) -> Status:
+    status: Status = vars(source)["status"]
+    return status
+
+
+@admin.display(description="state", ordering="health")
+def state(source: ScraperSetting) -> str:
+    return render_to_string(f"{TEMPLATES}/state_cell.html", {"status": _status(source)})
+
+
+@admin.display(description="last run", ordering="last_run_at")
+def last_run(source: ScraperSetting) -> str:
+    return format_html('<span id="run-{}" data-live>{}</span>', source.pk, _ago(source.last_run_at))
+
+
+@admin.display(description="last new", ordering="last_new_at")
+def last_new(source: ScraperSetting) -> str:
+    return format_html(
+        '<a id="new-{}" data-live href="{}" title="Its articles">{}</a>',
+        source.pk,
+        _status(source).articles_url,
+        _ago(source.last_new_at),
+    )
+
+
+@admin.display(description="relevant")
+def relevant(source: ScraperSetting) -> str:
+    return str(_status(source).relevance) or "-"
+
+
+@admin.display(description="on", ordering="enabled")
+def switch(source: ScraperSetting) -> str:
+    return render_to_string(f"{TEMPLATES}/switch.html", {"source": source})
+
+
+def _ago(moment: datetime | None) -> str:
+    if moment is None:
+        return "never"
+    is_fresh = (timezone.now() - moment).total_seconds() < 60
+    return "just now" if is_fresh else f"{timesince(moment, depth=1)} ago"
+
+
+COLUMNS: list[str | Callable[[ScraperSetting], str]] = [
+    *("source", switch, state, "source_type", "topic", last_run, last_new, relevant)
+]

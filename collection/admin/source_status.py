@@ -1,0 +1,62 @@
+"""What the list and the form say of a source, besides its settings."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.urls import reverse
+from django.utils import timezone
+
+from collection.admin.progress import Progress, progress_of
+from collection.health import State, state_of
+from collection.models import ScraperSetting
+from processing.relevance import Relevance, relevance_of
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    source: ScraperSetting
+    state: State
+    progress: Progress
+    relevance: Relevance
+
+    @property
+    def articles_url(self) -> str:
+        return f"{reverse('admin:processing_article_changelist')}?source={self.source.origin_id}"
+
+    @property
+    def proposal(self) -> str:
+        """A links selector that works again, until it is in use."""
+        proposed = self.source.proposed_links
+        return "" if proposed == (self.source.selectors or {}).get("links") else proposed
+
+    @property
+    def next_run(self) -> datetime | None:
+        """None when it is due now, or has no schedule."""
+        source = self.source
+        if not (source.enabled and source.interval_minutes and source.last_run_at):
+            return None
+        moment = source.retry_at or source.last_run_at + timedelta(minutes=source.interval_minutes)
+        return moment if moment > timezone.now() else None
+
+
+def statuses(sources: Collection[ScraperSetting]) -> dict[int, Status]:
+    """Takes two queries for any number of sources that carry their `health`."""
+    progress = progress_of(sources)
+    relevance = relevance_of([source.origin_id for source in sources])
+    return {
+        source.pk: Status(
+            source, state_of(source), progress[source.pk], relevance[source.origin_id]
+        )
+        for source in sources
+    }
+
+
+def unused_headers_warning(source: ScraperSetting) -> str:
+    secrets = source.secrets
+    if not secrets.headers or secrets.for_url(source.url):
+        return ""
+    return (
+        f"The secret headers were entered for {secrets.origin}, so they are not sent to this "
+        "address. Enter them again if it needs them."
+    )

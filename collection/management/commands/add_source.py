@@ -1,0 +1,67 @@
+import shlex
+from argparse import ArgumentParser
+from typing import Any
+
+from django.db import transaction
+
+from collection.editing import same_source
+from collection.management.findings import describe, patience, plain_errors
+from collection.models import ScraperSetting
+from collection.naming import FreeNames
+from collection.preview.bench import open_bench
+from collection.preview.detection import detect, draft
+from processing.management.base import GleaneryCommand, program
+from processing.models import SourceType, Topic
+from processing.text import one_line
+
+ENTRIES_SHOWN = 3
+
+
+class Command(GleaneryCommand):
+    help = "Works out what an address is, and saves it as a source."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "address",
+            metavar="URL_OR_arxiv:CATEGORY",
+            help="a feed, a site, a blog's list of posts, or a category such as arxiv:cs.AI",
+        )
+        parser.add_argument("--name", default="", help="in place of the name that the site gives")
+        parser.add_argument("--topic", default="", help="a topic's name; a new one is created")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with plain_errors():
+            source, found = draft(options["address"]), ""
+            if source.source_type != SourceType.ARXIV and not same_source(source):
+                with open_bench(patience()) as bench:
+                    finding = detect(bench, options["address"])
+                source, found = finding.source, describe(finding, ENTRIES_SHOWN) + "\n\n"
+            with transaction.atomic():
+                if existing := same_source(source):
+                    off = "" if existing.enabled else ", which is switched off"
+                    name = one_line(existing.source)
+                    self.stdout.write(f"This is already the source “{name}”{off}. Nothing changed.")
+                    return
+                _save(source, one_line(options["name"]), one_line(options["topic"]))
+        self.stdout.write(
+            f"{found}Added “{source.source}” ({source.source_type}). Collect from it now with:\n"
+            f"  {program()} collect --source={shlex.quote(source.source)}"
+        )
+
+
+def _save(source: ScraperSetting, name: str, topic: str) -> None:
+    source.source = FreeNames().take(name or source.source)
+    source.topic = _topic(topic) if topic else None
+    source.full_clean(exclude=[field.name for field in source._meta.fields if not field.editable])
+    source.save()
+
+
+def _topic(name: str) -> Topic:
+    # Compared here, because SQLite ignores case only in ASCII.
+    for topic in Topic.objects.all():
+        if topic.name.casefold() == name.casefold():
+            return topic
+    topic = Topic(name=name)
+    topic.full_clean()
+    topic.save()
+    return topic

@@ -1,0 +1,79 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from collection.management.findings import describe, patience, plain_errors
+from collection.preview.bench import open_bench, open_saved_copy
+from collection.preview.detection import Finding, detect, draft
+from collection.web.download import MEGABYTE, Body
+from processing.management.base import GleaneryCommand, UsageError
+from processing.models import SourceType
+from processing.text import one_line
+
+
+class Command(GleaneryCommand):
+    help = "Shows every entry that an address lists, storing nothing and fetching no article."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("url", metavar="URL", help="a feed, a web page, or arxiv:CATEGORY")
+        parser.add_argument(
+            "--type", type=str.lower, choices=SourceType.values, help="read it as this type"
+        )
+        parser.add_argument(
+            "--file",
+            type=Path,
+            metavar="PATH",
+            help="read this saved copy as if served from URL, with no request",
+        )
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with plain_errors():
+            if options["file"]:
+                url = draft(options["url"]).url
+                opening = open_saved_copy(url, _read(options["file"]), patience())
+            else:
+                opening = open_bench(patience())
+            with opening as bench:
+                finding = detect(bench, options["url"], options["type"] or "")
+        if options["json"]:
+            self.stdout.write(json.dumps(_as_json(finding), indent=2))
+        else:
+            self.stdout.write(f"{'Name':10} {one_line(finding.source.source)}\n{describe(finding)}")
+
+
+def _read(path: Path) -> Body:
+    limit = settings.GLEANERY_MAX_DOWNLOAD_MB
+    body = Body()
+    try:
+        with path.open("rb") as file:
+            body.append(file.read(limit * MEGABYTE + 1))
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
+    if body.size > limit * MEGABYTE:
+        raise CommandError(
+            f"{path} is larger than the limit of {limit} MB, which GLEANERY_MAX_DOWNLOAD_MB sets."
+        )
+    return body
+
+
+def _as_json(finding: Finding) -> dict[str, Any]:
+    source, listing = finding.source, finding.listing
+    return {
+        "source": source.source,
+        "source_type": source.source_type,
+        "url": source.url,
+        "arxiv_query": source.arxiv_query,
+        "selectors": source.selectors or {},
+        "runners_up": [other.selector for other in finding.suggestions[1:]],
+        "notes": list(filter(None, [*finding.notes, listing.warning])),
+        "has_more": listing.has_more,
+        "entries": [
+            {"url": job.url, "title": job.title, "published_at": job.metadata.get("published")}
+            for job in listing.jobs
+        ],
+    }
