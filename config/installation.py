@@ -28,6 +28,7 @@ GROUPS = {
 SCHEDULES = {
     "Collect the sources that are due": ("collection.tasks.collect_due", 1),
     "Analyse the articles that are due": ("processing.analysis.tasks.analyse_due", 1),
+    "Index changed text": ("processing.search.catch_up", 1),
     "Prune history": ("collection.tasks.prune_history", 24 * 60),
 }
 

@@ -28,7 +28,7 @@ def is_installed() -> bool:
         cursor.execute(
             "SELECT to_regclass('search_index') IS NOT NULL AND count(*) = %s FROM pg_trigger"
             " WHERE tgname = 'note_text_change' AND tgrelid = ANY(%s::regclass[])",
-            [len(WATCHED), list(WATCHED)],
+            [len(WATCHED), [watched.table for watched in WATCHED]],
         )
         return bool(cursor.fetchone()[0])
 
@@ -38,12 +38,14 @@ def installation() -> list[str]:
         "CREATE INDEX IF NOT EXISTS search_index ON processing_searchentry"
         f" USING gin (lexemes, {_ERA_OF_ENTRY})"
     ]
-    for table, (key, texts) in WATCHED.items():
+    for watched in WATCHED:
+        table, key = watched.table, watched.key
         # Columns named in the function, and not in the trigger, stay free to change type.
-        changed = " OR ".join(f"old.{name} IS DISTINCT FROM new.{name}" for name in (key, *texts))
+        changed = " OR ".join(f"old.{name} IS DISTINCT FROM new.{name}" for name in watched.columns)
+        has_text = " OR ".join(map(watched.has_text_in, ("old", "new")))
         statements += [
             f"""CREATE OR REPLACE FUNCTION {table}_changed() RETURNS trigger AS $$ BEGIN
-                IF {changed} THEN
+                IF ({changed}) AND ({has_text}) THEN
                     INSERT INTO processing_textchange (article_id)
                     SELECT DISTINCT unnest(array_remove(ARRAY[old.{key}, new.{key}], NULL));
                 END IF;

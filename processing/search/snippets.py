@@ -22,13 +22,10 @@ _LAST_WORD = re.compile(r"(?<= )\S{0,30}$")
 def around_matches(texts: Iterable[str], terms: Sequence[Term]) -> Snippet:
     """The passage that shows most of the terms, or nothing if the texts have none."""
     needles = [term.needle for term in terms]
-    best, most = None, 0
-    for found, *stretch in islice(_stretches_with(needles, texts), STRETCHES_COMPARED):
-        if found > most:
-            best, most = stretch, found
-    if best is None:
+    stretches = list(islice(_stretches_with(needles, texts), STRETCHES_COMPARED))
+    if not stretches:
         return []
-    text, start, end = best
+    _, text, start, end = max(stretches, key=lambda stretch: stretch[0])
     spans = _spans(text, start, end, terms)
     first = max(spans[:50], key=lambda span: _variety(spans, span[0]), default=(start,))[0]
     return _passage(text, _word_start(text, first - LEAD_IN), spans)

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
@@ -13,7 +15,8 @@ from processing.search.query import BREAK, TITLE_MARK, Newest, Query, Term
 from processing.search.texts import WATCHED
 from processing.search.words import SIGNS
 
-FEW_ARTICLES = 5000  # listing so many is quicker than asking about each match of a common word
+FEW_ARTICLES = 5000
+FEW_MATCHES = 1000
 
 _MATCHES = "SELECT rowid FROM search_index WHERE search_index MATCH %s"
 _ADD = "INSERT INTO search_index (rowid, words) VALUES (new.id, new.words);"
@@ -54,23 +57,37 @@ def condition(query: Query) -> Q:
 
 
 def newest_among(articles: QuerySet[Article]) -> Newest:
-    among, parameters = _among(articles)
-    sql = f"{_MATCHES} AND {among} ORDER BY rowid DESC LIMIT %s"
-    return lambda query, count: _column(sql, _expression(query), *parameters, count)
+    """Of the matches and the articles, whichever are few are listed and the others asked about."""
 
+    @cache
+    def entry_ids() -> list[int]:
+        return list(articles.order_by().values_list("search_entry", flat=True)[:FEW_ARTICLES])
 
-def _among(articles: QuerySet[Article]) -> tuple[str, Iterable[Any]]:
-    if not articles.query.has_filters():
-        return "TRUE", ()
-    ids = list(articles.order_by().values_list("search_entry", flat=True)[:FEW_ARTICLES])
-    if len(ids) < FEW_ARTICLES:
+    def newest(query: Query, count: int) -> list[int]:
+        if not articles.query.has_filters():
+            return _newest(query, count)
+        if len(_newest(query, FEW_MATCHES)) < FEW_MATCHES or len(entry_ids()) == FEW_ARTICLES:
+            return _newest(query, count, *_is_one_of(articles))
         # The + keeps SQLite from running the search once for each id.
-        return "+rowid IN (SELECT value FROM json_each(%s))", [json.dumps(ids)]
-    owner = RawSQL(
-        "SELECT article_id FROM processing_searchentry WHERE id = search_index.rowid", ()
-    )
-    sql, parameters = articles.filter(pk=owner).order_by().values("pk").query.sql_with_params()
-    return f"EXISTS ({sql})", parameters
+        is_listed = "+rowid IN (SELECT value FROM json_each(%s))"
+        return _newest(query, count, is_listed, [json.dumps(entry_ids())])
+
+    return newest
+
+
+def _newest(query: Query, count: int, where: str = "TRUE", values: Iterable[Any] = ()) -> list[int]:
+    sql = f"{_MATCHES} AND {where} ORDER BY rowid DESC LIMIT %s"
+    return _column(sql, _expression(query), *values, count)
+
+
+def _is_one_of(articles: QuerySet[Article]) -> tuple[str, Iterable[Any]]:
+    owner = "SELECT article_id FROM processing_searchentry WHERE id = search_index.rowid"
+    owned = articles.filter(pk=RawSQL(owner, ())).order_by().values("pk")
+    try:
+        sql, values = owned.query.sql_with_params()
+    except EmptyResultSet:
+        return "FALSE", ()
+    return f"EXISTS ({sql})", values
 
 
 def _expression(query: Query) -> str:
@@ -92,17 +109,19 @@ def _triggers() -> dict[str, str]:
             f"AFTER UPDATE {entries} WHEN old.words != new.words BEGIN {_REMOVE} {_ADD} END"
         ),
     }
-    for table, (key, texts) in WATCHED.items():
-        note = "INSERT INTO processing_textchange (article_id)"
-        changed = " OR ".join(f"old.{column} IS NOT new.{column}" for column in (key, *texts))
-        triggers |= {
-            f"{table}_insert": f"AFTER INSERT ON {table} BEGIN {note} VALUES (new.{key}); END",
-            f"{table}_delete": f"AFTER DELETE ON {table} BEGIN {note} VALUES (old.{key}); END",
-            f"{table}_update": (
-                f"AFTER UPDATE OF {key}, {', '.join(texts)} ON {table} WHEN {changed}"
-                f" BEGIN {note} SELECT old.{key} UNION SELECT new.{key}; END"
-            ),
-        }
+    note = "INSERT INTO processing_textchange (article_id)"
+    for watched in WATCHED:
+        table, key = watched.table, watched.key
+        for event, row in (("insert", "new"), ("delete", "old")):
+            triggers[f"{table}_{event}"] = (
+                f"AFTER {event} ON {table} WHEN {watched.has_text_in(row)}"
+                f" BEGIN {note} VALUES ({row}.{key}); END"
+            )
+        changed = " OR ".join(f"old.{name} IS NOT new.{name}" for name in watched.columns)
+        triggers[f"{table}_update"] = (
+            f"AFTER UPDATE OF {', '.join(watched.columns)} ON {table} WHEN {changed}"
+            f" BEGIN {note} SELECT old.{key} UNION SELECT new.{key}; END"
+        )
     return triggers
 
 

@@ -1,17 +1,41 @@
 """Which of an article's texts are searched."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
 from processing.models import Analysis, Article, ArxivMetadata
 
-# Each table that holds searched text: its column for the article, and the columns with the text.
-WATCHED = {
-    Article._meta.db_table: ("id", ("title", "content")),
-    ArxivMetadata._meta.db_table: ("article_id", ("sections",)),
-    Analysis._meta.db_table: ("article_id", ("summary", "key_points", "tags")),
-}
+
+@dataclass(frozen=True, slots=True)
+class Watched:
+    """A table that holds searched text."""
+
+    table: str
+    key: str  # the column that names the article
+    texts: tuple[str, ...]
+    has_text: str = "TRUE"  # SQL about a {row}
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.key, *self.texts
+
+    def has_text_in(self, row: str) -> str:
+        return self.has_text.format(row=row)
+
+
+WATCHED = (
+    Watched(Article._meta.db_table, "id", ("title", "content")),
+    Watched(ArxivMetadata._meta.db_table, "article_id", ("sections",)),
+    Watched(
+        Analysis._meta.db_table,
+        "article_id",
+        ("summary", "key_points", "tags"),
+        # Most are bare verdicts, and thousands are saved at once.
+        "{row}.summary != '' OR {row}.key_points != '[]' OR {row}.tags != '[]'",
+    ),
+)
 ANALYSIS = ("analysis__summary", "analysis__key_points", "analysis__tags")
 SECTIONS = "arxiv__sections"
 

@@ -45,6 +45,7 @@ def test_a_queryset_update_is_seen(article):
 
 def test_a_change_that_leaves_the_text_alone_costs_no_indexing(article):
     Article.objects.update(awaiting=False, content="banana")
+    AnalysisFactory(article=article).delete()
     assert not TextChange.objects.exists()
 
 

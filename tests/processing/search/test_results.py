@@ -113,6 +113,7 @@ def small_limits(monkeypatch):
     """A dozen articles then take the paths that a million do."""
     monkeypatch.setattr(ranking, "GROUP", 3)
     monkeypatch.setattr(sqlite, "FEW_ARTICLES", 4)
+    monkeypatch.setattr(sqlite, "FEW_MATCHES", 6)
     monkeypatch.setattr(postgresql, "ERA", 2)
     monkeypatch.setattr(postgresql, "_ERA_OF_ENTRY", "(ARRAY[id / 2])")
 
