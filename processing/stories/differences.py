@@ -9,9 +9,11 @@ from processing.stories.figures import changed_figures
 from processing.stories.fingerprint import SHINGLE, shingles
 
 AGREEMENT = 6  # so many equal words in a row, and the texts are in step again
+STOCK_PHRASE = 12  # so many words may be the same in two different passages
 EDGE = 12  # so few words from an end, such as a byline's, still count as the end
 
 Words = list[str]
+_Gap = tuple[slice, slice]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,7 @@ class Difference:
 
 
 def differences(one: Words, other: Words) -> list[Difference]:
-    gaps = list(_gaps(one, other))
+    gaps = _bridged(_gaps(one, other))
     # What turns up in one of the other text's gaps was only moved.
     our_loose = _shingles_in(one[ours] for ours, _ in gaps)
     their_loose = _shingles_in(other[theirs] for _, theirs in gaps)
@@ -47,7 +49,7 @@ def differences(one: Words, other: Words) -> list[Difference]:
     ]
 
 
-def _gaps(one: Words, other: Words) -> Iterator[tuple[slice, slice]]:
+def _gaps(one: Words, other: Words) -> Iterator[_Gap]:
     here = there = 0
     while True:
         end = min(len(one), len(other) + here - there)
@@ -58,6 +60,19 @@ def _gaps(one: Words, other: Words) -> Iterator[tuple[slice, slice]]:
         next_here, next_there = _next_agreement(one, here, other, there)
         yield slice(here, next_here), slice(there, next_there)
         here, there = next_here, next_there
+
+
+def _bridged(gaps: Iterable[_Gap]) -> list[_Gap]:
+    """Joins long gaps that only a stock phrase parts."""
+    joined: list[_Gap] = []
+    for gap in gaps:
+        if joined and gap[0].start - joined[-1][0].stop <= STOCK_PHRASE:
+            last = joined[-1]
+            if all(any(side.stop - side.start > AGREEMENT for side in g) for g in (last, gap)):
+                joined[-1] = slice(last[0].start, gap[0].stop), slice(last[1].start, gap[1].stop)
+                continue
+        joined.append(gap)
+    return joined
 
 
 def _next_agreement(one: Words, here: int, other: Words, there: int) -> tuple[int, int]:

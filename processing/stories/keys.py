@@ -19,8 +19,8 @@ from processing.models import StoryKey
 from processing.stories.fingerprint import Fingerprint
 
 # A new intro changes more of a short text's keys, so it holds more of them.
-KEYS_OF_SHORT_TEXT, KEYS_OF_LONG_TEXT, LONG_TEXT = 8, 5, 500
-FIRST_LOOK = 10  # keys that are looked up for every text; the rest, when too few of them are free
+KEYS_OF_SHORT_TEXT, KEYS_OF_LONG_TEXT, LONG_TEXT = 8, 5, 250
+SPARE_KEYS = 2  # so many more are looked up at first; the rest, when too few turn out to be free
 LEAST_LIKENESS = 0.33
 
 _INSERT = (
@@ -40,13 +40,13 @@ class Keys:
     def __init__(self, fingerprints: Sequence[Fingerprint]) -> None:
         self.holders: dict[int, tuple[str, bytes]] = {}
         self.taken: list[int] = []
-        self._load({key for each in fingerprints for key in each.keys[:FIRST_LOOK]})
+        first_looks = [each.keys[: _keys_held(each) + SPARE_KEYS] for each in fingerprints]
+        self._load(set().union(*first_looks))
         further, spoken_for = set(), set(self.holders)
-        for each in fingerprints:
-            free = set(each.keys[:FIRST_LOOK]) - spoken_for
-            spoken_for |= free
-            if len(free) < _keys_held(each):
-                further.update(each.keys[FIRST_LOOK:])
+        for each, first_look in zip(fingerprints, first_looks, strict=True):
+            if len(spoken_for.intersection(first_look)) > SPARE_KEYS:
+                further.update(each.keys[len(first_look) :])
+            spoken_for.update(first_look)
         self._load(further)
 
     def candidates(self, fingerprint: Fingerprint, most: int) -> list[UUID]:

@@ -45,6 +45,10 @@ LOOK_ALIKES = {
         post(f"{ONE} {BODY}"),
         post(f"{BODY[600:780]} {BODY}"),
     ),
+    "closes that have a phrase in common": (
+        post(f"{BODY} {ONE} for the first time in many years"),
+        post(f"{BODY} for the first time in many years {OTHER}"),
+    ),
     "another close": (post(f"{BODY} {ONE}"), post(f"{BODY} {OTHER}")),
     "another middle": (post(f"{BODY} {ONE} {MORE}"), post(f"{BODY} {OTHER} {MORE}", site=2)),
     "another opening in a series": (
