@@ -87,9 +87,11 @@ class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
         self._before = {name: getattr(self.instance, name) for name in _SAVED_FIELDS}
         saved = self.instance.keywords
         choice = KeywordChoice.NONE if saved == [] else KeywordChoice.INHERITED
-        self.initial |= self.instance.selectors or {}
+        self.initial.update(self.instance.selectors or {})
         self.initial.setdefault("keyword_choice", KeywordChoice.OWN if saved else choice)
         self.fields["keywords"].widget.attrs["class"] = "vLargeTextField"
+        # The admin's cross beside the topic would delete it, where people expect it to clear it.
+        self.fields["topic"].widget.can_delete_related = False
 
     @property
     def changed_fields(self) -> list[str]:

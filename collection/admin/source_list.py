@@ -1,6 +1,5 @@
 """The list of sources: its filter by state, and its columns."""
 
-from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
@@ -88,6 +87,6 @@ def _ago(moment: datetime | None) -> str:
     return "just now" if is_fresh else f"{timesince(moment, depth=1)} ago"
 
 
-COLUMNS: list[str | Callable[[ScraperSetting], str]] = [
+COLUMNS: list[Any] = [
     *("source", switch, state, "source_type", "topic", last_run, last_new, relevant)
 ]

@@ -6,6 +6,7 @@ from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
+from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from collection.admin.add_box import give_held_login
@@ -96,8 +97,7 @@ def _match_counts(source: ScraperSetting, trial: Trial) -> list[tuple[str, str, 
 
 
 def _text(sample: Sample) -> str:
-    text = sample.article.content if sample.article else ""
-    return text if len(text) <= TEXT_SHOWN else f"{text[:TEXT_SHOWN]} …"
+    return Truncator(sample.article.content if sample.article else "").chars(TEXT_SHOWN)
 
 
 def _excerpt(keywords: KeywordFilter, text: str) -> Pieces:
@@ -105,12 +105,12 @@ def _excerpt(keywords: KeywordFilter, text: str) -> Pieces:
     pieces = keywords.split(text)
     hits = [at for at, (_, is_keyword) in enumerate(pieces) if is_keyword][:MATCHES_SHOWN]
     if not hits:
-        return [(text[:EXCERPT_LENGTH] + "…" * (len(text) > EXCERPT_LENGTH), False)]
+        return [(Truncator(text).chars(EXCERPT_LENGTH), False)]
     excerpt = []
     for at, (piece, is_keyword) in enumerate(pieces[: hits[-1] + 2]):
         if not is_keyword and len(piece) > 2 * CONTEXT_LENGTH:
-            after_a_hit = piece[:CONTEXT_LENGTH] if at > hits[0] else ""
-            before_a_hit = piece[-CONTEXT_LENGTH:] if at < hits[-1] else ""
+            after_a_hit = piece[:CONTEXT_LENGTH].rsplit(" ", 1)[0] if at > hits[0] else ""
+            before_a_hit = piece[-CONTEXT_LENGTH:].split(" ", 1)[-1] if at < hits[-1] else ""
             piece = f"{after_a_hit} … {before_a_hit}"
         excerpt.append((piece, is_keyword))
     return excerpt

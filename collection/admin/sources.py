@@ -1,5 +1,6 @@
 """Puts the workbench's parts together as the admin for sources."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin, messages
@@ -41,7 +42,9 @@ class SourceAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def get_urls(self) -> list[URLPattern]:
         def route(pattern: str, view: Any, name: str) -> URLPattern:
-            guarded = self.admin_site.admin_view(_keep_out_of_error_reports(view))
+            guarded: Callable[..., HttpResponse] = self.admin_site.admin_view(
+                _keep_out_of_error_reports(view)
+            )
             return path(
                 pattern, guarded, {"model_admin": self}, f"collection_scrapersetting_{name}"
             )

@@ -23,6 +23,7 @@ from processing.models import SourceType
 MOST_FEEDS_TRIED = 3
 USUAL_FEED_PATHS = ("/feed", "/feed.xml", "/rss.xml", "/atom.xml", "/index.xml")
 
+_ARXIV_REPLY_ID = re.compile(rb"<id>https?://arxiv\.org/api/")
 _QUERY_IN_TITLE = re.compile(r"search_query=[^&]*")
 _FIRST_TELLING_TAG = re.compile(
     rb"<(?:rss|feed|rdf:rdf|(?P<page>!doctype html|html|head|body|div|a))[\s>]", re.IGNORECASE
@@ -151,13 +152,16 @@ def _as_arxiv(bench: Bench, source: ScraperSetting, download: Download) -> Findi
 
 
 def _answers_as_arxiv(bench: Bench, download: Download) -> bool:
-    """Other feeds state a total too, but only arXiv's have papers, or its name and nothing."""
+    """Other feeds state a total too, but only arXiv's has papers or an id under its API."""
+    with download.body.load() as body:
+        if b"totalResults" not in body:
+            return False
+        if _ARXIV_REPLY_ID.search(body):
+            return True
     try:
-        reply = bench.call(bench.parsers.read, readers.arxiv_reply, download)
+        return bool(bench.call(bench.parsers.read, readers.arxiv_reply, download).papers)
     except UnusableError:
         return False
-    with download.body.load() as body:
-        return bool(reply.papers) or (not reply.received and b"arxiv.org/api" in body)
 
 
 def _is_web_page(download: Download) -> bool:

@@ -15,11 +15,13 @@ class KeywordsField(forms.Field):
     default_validators = [validate_keywords]
 
     def __init__(self, **options: Any) -> None:
-        help_text = (
+        options.setdefault("required", False)
+        options.setdefault(
+            "help_text",
             "One a line, or separated by commas. Any one match keeps an article. "
-            "“twin*” also matches “twins”, and “-sponsored” drops what has that word."
+            "“twin*” also matches “twins”, and “-sponsored” drops what has that word.",
         )
-        super().__init__(**{"required": False, "help_text": help_text} | options)
+        super().__init__(**options)
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list) else value

@@ -1,13 +1,14 @@
 "use strict";
 
-const REFRESH_MS = 2000;
+const FIRST_WAIT_MS = 1000;
+const LONGEST_WAIT_MS = 10000;
 const MINUTES_AN_HOUR = "60";
 const MINUTES_A_DAY = "1440";
 
 // While something is being collected, the parts of the page that say so keep up to date.
 async function followProgress() {
-  while (document.querySelector("[data-busy]")) {
-    await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+  for (let wait = FIRST_WAIT_MS; document.querySelector("[data-busy]"); wait *= 1.2) {
+    await new Promise((resolve) => setTimeout(resolve, Math.min(wait, LONGEST_WAIT_MS)));
     if (document.hidden) continue;
     const response = await fetch(location.href).catch(() => null);
     if (!response?.ok) continue;

@@ -65,6 +65,14 @@ def test_a_saved_arxiv_reply_gives_abstract_pages(site, preview_file):
     assert shown["entries"][0]["url"] == "https://arxiv.org/abs/2613.00001"
 
 
+def test_arxivs_error_is_not_shown_as_an_entry(preview_file):
+    with pytest.raises(CommandError, match="arXiv reported an error: Bad query"):
+        preview_file(
+            '<feed xmlns="http://www.w3.org/2005/Atom"><totalResults>1</totalResults><entry>'
+            "<id>https://arxiv.org/api/errors</id><summary>Bad query</summary></entry></feed>"
+        )
+
+
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [("", [], "empty"), (index(), ["--type", "rss"], "web page"), ("a" * 2**21, [], "limit")],

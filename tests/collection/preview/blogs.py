@@ -1,5 +1,7 @@
 """A blog with no feed, before and after its redesign."""
 
+from datetime import UTC, datetime, timedelta
+
 from tests.samples import page, prose
 
 POSTS = {
@@ -15,7 +17,7 @@ def index(head="", card='<article class="post"><h2>{link}</h2>{rest}</article>')
     cards = "".join(
         card.format(
             link=f'<a href="/posts/{name}?utm_source=home">{title}</a>',
-            rest=f'<time datetime="2026-03-{20 - at}">{20 - at} March 2026</time>'
+            rest=f"<time>{datetime.now(UTC) - timedelta(days=at + 1):%d %B %Y}</time>"
             f"<p>{prose(name)[0][:120]}</p>",
         )
         for at, (name, title) in enumerate(POSTS.items())
