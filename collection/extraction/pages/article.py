@@ -25,7 +25,7 @@ def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) ->
     page = Page(
         text=text,
         title=chosen.title or reading.title,
-        published_at=chosen.published_at or (None if entry.published_at else reading.published_at),
+        published_at=chosen.published_at or (None if entry.published_at else reading.dating.best),
         authors=chosen.authors or (() if entry.authors else reading.authors),
         matches=chosen.matches,
         echoes_entry=echoes(text, entry),

@@ -10,7 +10,12 @@ LINES_BELOW = 10
 LINES_ABOVE = 6
 MAX_LINE_CHARS = 160
 
-_DATELINE = re.compile(r"(.{4,35}\d{4})\)?(?: \(\w+\))? [–—-] ")
+_DATELINE = re.compile(r"(.{4,35}\d{4})(?:\)?(?: \(\w+\))? [–—-] |\) (?=[A-Z]))")
+# Steps from the headline, likeliest first: a byline is more often below it than above.
+_STEPS = sorted(
+    (step for step in range(-LINES_ABOVE, LINES_BELOW + 1) if step),
+    key=lambda step: step if step > 0 else -2.5 * step,
+)
 
 
 def byline_lines(scan: Scan) -> Iterator[str]:
@@ -40,8 +45,4 @@ def byline_regions(scan: Scan) -> list[Region]:
 def _neighbourhood(scan: Scan) -> list[int]:
     if (headline := scan.headline) is None:
         return []
-    near = range(max(headline - LINES_ABOVE, 0), min(headline + LINES_BELOW + 1, len(scan.blocks)))
-    return sorted(
-        (index for index in near if index != headline),
-        key=lambda index: index - headline if index > headline else 2.5 * (headline - index),
-    )
+    return [headline + step for step in _STEPS if 0 <= headline + step < len(scan.blocks)]

@@ -1,6 +1,7 @@
 """What a page declares about itself, in its title, meta tags and JSON-LD."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from html import unescape
@@ -19,7 +20,10 @@ class Declarations:
 
     def meta(self, *names: str) -> list[str]:
         """The contents of the meta tags with these names, in the order of the names."""
-        return [content for name in names for content in self._meta.get(name, ())]
+        return [plain(content) for name in names for content in self._meta.get(name, ())]
+
+    def meta_like(self, name: re.Pattern[str]) -> list[str]:
+        return self.meta(*filter(name.search, self._meta))
 
     def linked_data(self, key: str) -> list[Any]:
         """What JSON-LD gives under this key: for the article first, then for its page."""
@@ -35,12 +39,23 @@ class Declarations:
         return " ".join(title.text().split()) if title else ""
 
     @cached_property
+    def language(self) -> str:
+        root = self._tree.root
+        return (root.attributes.get("lang") or "").lower() if root else ""
+
+    @cached_property
+    def own_addresses(self) -> list[str]:
+        """Where the page says that it lives, which need not be where it was found."""
+        links = self._tree.css("link[rel=canonical]")
+        return [*(link.attributes.get("href") or "" for link in links), *self.meta("og:url")]
+
+    @cached_property
     def _meta(self) -> dict[str, list[str]]:
         contents: dict[str, list[str]] = {}
         for node in self._tree.tags("meta"):
             tag = node.attributes
             name = tag.get("property") or tag.get("name") or tag.get("itemprop")
-            if name and (content := plain(tag.get("content"))):
+            if name and (content := tag.get("content")) and not content.isspace():
                 contents.setdefault(name.lower(), []).append(content)
         return contents
 

@@ -2,112 +2,105 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from datetime import datetime
-from urllib.parse import urlsplit
+from datetime import datetime, timedelta
+from functools import cached_property
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
-from collection.extraction.dates import parse_date
-from collection.extraction.pages.byline import byline_lines, byline_regions, datelines
+from collection.extraction.pages import date_lines, date_marks
+from collection.extraction.pages.byline import byline_lines, datelines
+from collection.extraction.pages.date_text import read_date, read_dates, sole
 from collection.extraction.pages.declarations import Declarations, plain
 from collection.extraction.pages.scan import Scan
+from collection.extraction.pages.title import title_parts
 
-MAX_CANDIDATES = 20
-MAX_ASIDE_DEPTH = 6
+ZONE_SHIFT = timedelta(days=1)  # a timestamp's day may be this far from the publisher's own
+MAX_PLAIN_DATE_CHARS = 20  # a longer line may be a caption, about some other day
 
 _META_NAMES = """article:published_time og:article:published_time og:published_time datepublished
     article:published article.published published_time publish-date publish_date publishdate
     publication_date pubdate og:pubdate parsely-pub-date sailthru.date citation_publication_date
     citation_date dc.date.issued dcterms.issued dcterms.created dc.date.created
     cxenseparse:recs:publishtime"""
-_VAGUE_META_NAMES = ("date", "dc.date", "dcterms.date")
-_DAY_IN_PATH = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)(?!\d)")
-# On the web, those who write a date with dots put the day first.
-_DOTTED_DAY = re.compile(r"(?<![\d.])([0-3]?\d)\. ?(0?[1-9]|1[0-2])\. ?(\d{4})\b")
-_SENTENCE = re.compile(r"(?:\b[a-zß-ÿ]+\W+){5}|[a-z]{3}[.!?]$|\d{4}[.!?]$")
-_SEPARATOR = re.compile(r" [/|·•] ")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_REVISION = re.compile(r"updat|modif|edited|reviewed|aktualis|geändert|mis à jour|actualiz", re.I)
-_ASIDE = re.compile(r"(?:^| )(?:comment|sidebar)|related|teaser|recent|popular", re.IGNORECASE)
-_PUBLICATION_MARKS = "[itemprop~=datePublished], time[pubdate], .pubdate, .published, .dt-published"
-_DATE_MARKS = "[class*=date i]:not([class*=update i]), [class*=datum i]"
+_VAGUE_META_NAME = re.compile(r"pub\w*.?(?:date|time|at)|created|issued|^(?:dc\w*.|display)?date$")
+_REVISION_META_NAMES = ("article:modified_time", "og:updated_time", "datemodified")
+_DAY_IN_PATH = re.compile(
+    r"/((?:19|20)\d\d)(?:[/-](\d\d|[a-z]{3,9})[/-](\d\d)(?=/|$|(?<=\d\d.\d\d)\D)|(\d\d)(\d\d)/)"
+)
+_DAY_IN_SCRIPT = re.compile(r'datePublished(?:\\?"|&quot;): ?(?:\\?"|&quot;)([^"\\&]{8,40})')
 
 
-def find_published(
-    tree: LexborHTMLParser, declared: Declarations, scan: Scan, url: str
-) -> datetime | None:
-    return next(filter(None, map(read_date, _witnesses(tree, declared, scan, url))), None)
+class Dating:
+    """The witnesses to one page's date. Each is heard only if the better ones are silent."""
+
+    def __init__(self, tree: LexborHTMLParser, declared: Declarations, scan: Scan, url: str):
+        self._tree = tree
+        self._declared = declared
+        self._scan = scan
+        self._url = url
+
+    @property
+    def best(self) -> datetime | None:
+        """A page that tells only when it was updated is dated by that."""
+        return self.published_at or self._revised_at()
+
+    @cached_property
+    def published_at(self) -> datetime | None:
+        if stamp := next(self._stamps(), None):
+            return self._shown_instead_of(stamp) or stamp
+        return next(self._unstamped(), None)
+
+    def _revised_at(self) -> datetime | None:
+        """As shown to readers. A declared revision is often just the site's last rebuild."""
+        beside = self._read(date_lines.revisions(byline_lines(self._scan)))
+        anywhere = self._read(date_lines.revisions(date_lines.page_lines(self._scan)))
+        return next(beside, None) or next(sole(anywhere), None)
+
+    def _stamps(self) -> Iterator[datetime]:
+        yield from self._read(self._declared.meta(*_META_NAMES.split()))
+        yield from self._read(map(plain, self._declared.linked_data("datePublished")))
+
+    def _shown_instead_of(self, stamp: datetime) -> datetime | None:
+        """The byline's date, if a move to new software reset the stamp, or on republication."""
+        shown = []
+        for line in date_lines.publications(byline_lines(self._scan)):
+            if moment := read_date(line, self._declared.language):
+                if moment.date() == stamp.date():
+                    return None
+                shown.append((line, moment))
+        if not shown:
+            return None
+        line, moment = shown[0]
+        is_plain = len(shown) == 1 and len(line) <= MAX_PLAIN_DATE_CHARS
+        if is_plain and moment.date() < stamp.date() - ZONE_SHIFT:
+            return moment
+        revisions = self._declared.meta(*_REVISION_META_NAMES)
+        revisions += map(plain, self._declared.linked_data("dateModified"))
+        return next((at for at in self._read(revisions) if at.date() == moment.date()), None)
+
+    def _unstamped(self) -> Iterator[datetime]:
+        """What may be the date, most trusted first."""
+        tree, declared, scan, read = self._tree, self._declared, self._scan, self._read
+        yield from read(date_marks.beside_headline(scan))
+        yield from read(date_lines.publications(byline_lines(scan)))
+        yield from read(_days_in_paths([self._url, *declared.own_addresses]))
+        yield from sole(read(date_marks.stated_by(tree, date_marks.PUBLICATION)))
+        yield from read(declared.meta_like(_VAGUE_META_NAME))
+        yield from read(map(plain, declared.linked_data("dateCreated")))
+        yield from read(datelines(scan))
+        yield from sole(read(date_lines.labelled(date_lines.page_lines(scan))))
+        for marks in ("time", date_marks.ANY_DATE):
+            yield from sole(read(date_marks.stated_by(tree, marks)))
+        for marks in (date_marks.PUBLICATION, "time", date_marks.ANY_DATE):
+            yield from sole(read(date_marks.stated_outside_cards(tree, marks)))
+        yield from read(filter(date_lines.is_bare_day, title_parts(declared.window_title)))
+        yield from sole(read(_DAY_IN_SCRIPT.findall(tree.html or "")))
+
+    def _read(self, texts: Iterable[str]) -> Iterator[datetime]:
+        return read_dates(texts, self._declared.language)
 
 
-def read_date(text: str) -> datetime | None:
-    """In the zone that a timestamp states, so that its day is the one that the page shows."""
-    moment = parse_date(_DOTTED_DAY.sub(r"\3-\2-\1", text))
-    with suppress(ValueError):
-        if moment and (zone := datetime.fromisoformat(text).tzinfo):
-            return moment.astimezone(zone)
-    return moment
-
-
-def _witnesses(
-    tree: LexborHTMLParser, declared: Declarations, scan: Scan, url: str
-) -> Iterator[str]:
-    """What may be the date, most trusted first."""
-    yield from declared.meta(*_META_NAMES.split())
-    yield from map(plain, declared.linked_data("datePublished"))
-    yield from _beside_headline(scan)
-    if day := _DAY_IN_PATH.search(urlsplit(url).path):
-        yield "-".join(day.groups())
-    yield from _sole(_stated_by(tree, _PUBLICATION_MARKS))
-    yield from declared.meta(*_VAGUE_META_NAMES)
-    yield from map(plain, declared.linked_data("dateCreated"))
-    yield from datelines(scan)
-    yield from _sole(_stated_by(tree, "time"))
-    yield from _sole(_stated_by(tree, _DATE_MARKS))
-
-
-def _beside_headline(scan: Scan) -> Iterator[str]:
-    for region in byline_regions(scan):
-        node = region.node.css_first("time[datetime]")
-        if node and not _is_revision(node) and not _is_aside(node):
-            yield _stated(node)
-    for line in byline_lines(scan):
-        if _YEAR.search(line) and not _SENTENCE.search(line):
-            line = _REVISION.split(line, maxsplit=1)[0]
-            yield line
-            yield from _sole(_SEPARATOR.split(line))
-
-
-def _stated_by(tree: LexborHTMLParser, selector: str) -> Iterator[str]:
-    nodes = tree.css(selector)[:MAX_CANDIDATES]
-    return (_stated(node) for node in nodes if not _is_revision(node) and not _is_aside(node))
-
-
-def _sole(texts: Iterable[str]) -> Iterator[str]:
-    """The date that the texts agree on. Several dates belong to teasers, events or comments."""
-    dated = {text: moment.date() for text in texts if (moment := read_date(text))}
-    if len(set(dated.values())) == 1:
-        yield next(iter(dated))
-
-
-def _stated(node: LexborNode) -> str:
-    attrs = node.attrs
-    return attrs.get("datetime") or attrs.get("content") or attrs.get("title") or node.text()
-
-
-def _is_aside(node: LexborNode) -> bool:
-    """In a comment, a sidebar or a teaser, whose date is not the article's."""
-    around = node.parent
-    for _ in range(MAX_ASIDE_DEPTH):
-        if around is None or around.tag == "body":
-            break
-        if around.tag in ("aside", "nav") or _ASIDE.search(around.attrs.get("class") or ""):
-            return True
-        around = around.parent
-    return False
-
-
-def _is_revision(node: LexborNode) -> bool:
-    names = f"{node.attrs.get('class')} {node.attrs.get('itemprop')}"
-    names += f" {node.text()[:12]}"
-    return "publish" not in names.lower() and bool(_REVISION.search(names))
+def _days_in_paths(addresses: Iterable[str]) -> Iterator[str]:
+    for address in addresses:
+        if day := _DAY_IN_PATH.search(address.partition("?")[0]):
+            yield "-".join(filter(None, day.groups()))

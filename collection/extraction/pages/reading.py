@@ -1,6 +1,5 @@
 """The automatic reading of one page. Each part is worked out only if it is asked for."""
 
-from datetime import datetime
 from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
@@ -13,7 +12,7 @@ from collection.extraction.pages.fragments import html_to_text
 from collection.extraction.pages.furniture import SKIPS
 from collection.extraction.pages.landmarks import find_headline, find_leads
 from collection.extraction.pages.layout import lay_out
-from collection.extraction.pages.published import find_published
+from collection.extraction.pages.published import Dating
 from collection.extraction.pages.scan import Scan, scan
 from collection.extraction.pages.title import (
     MAX_TITLE_CHARS,
@@ -36,6 +35,7 @@ class Reading:
         self.declared = Declarations(self.tree)
         self._site_names = find_site_names(self.tree, self.declared, url)
         self._scan = self._scanned(self.tree, SKIPS)
+        self.dating = Dating(self.tree, self.declared, self._scan, url)
 
     @cached_property
     def text(self) -> str:
@@ -49,10 +49,6 @@ class Reading:
     @cached_property
     def title(self) -> str:
         return find_title(self._scan, self.declared, self._site_names)
-
-    @cached_property
-    def published_at(self) -> datetime | None:
-        return find_published(self.tree, self.declared, self._scan, self.url)
 
     @cached_property
     def authors(self) -> tuple[str, ...]:

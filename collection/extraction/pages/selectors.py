@@ -9,8 +9,8 @@ from collection.extraction.documents import Document
 from collection.extraction.listings.markup import parse
 from collection.extraction.listings.selectors import selector_error
 from collection.extraction.pages.authors import names_in
+from collection.extraction.pages.date_text import read_date
 from collection.extraction.pages.fragments import html_to_text
-from collection.extraction.pages.published import read_date
 from collection.extraction.results import Page
 
 

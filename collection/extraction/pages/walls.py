@@ -42,7 +42,7 @@ def _by_redirect(page: Page, reading: Reading) -> str:
         for wall in WALLS:
             if (
                 any(re.fullmatch(wall.address, part) for part in gained)
-                and not reading.published_at
+                and not reading.dating.published_at
             ):
                 return wall.name
     # A home page may well echo the entry, in a teaser. A short link may rightly lead to one.
@@ -79,7 +79,7 @@ def _by_title(page: Page, reading: Reading) -> str:
     }
     for wall in WALLS:
         if any(re.fullmatch(wall.title, part) for part in parts):
-            is_article = len(page.text) > MAX_WALL_CHARS or reading.published_at
+            is_article = len(page.text) > MAX_WALL_CHARS or reading.dating.published_at
             return "" if is_article else wall.name
     return ""
 
@@ -106,7 +106,7 @@ def _speaks_as(wall: Wall, text: str, page: Page, reading: Reading) -> bool:
         return False
     # Under an article's own headline or date, one such sentence may be part of the article.
     is_all_there_is = sign.start() == 0 and len(text) <= MAX_NOTICE_CHARS
-    return is_all_there_is or not (_bears_entry_title(page, reading) or reading.published_at)
+    return is_all_there_is or not (_bears_entry_title(page, reading) or reading.dating.published_at)
 
 
 def _by_password_field(page: Page, reading: Reading) -> str:
