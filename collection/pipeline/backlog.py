@@ -89,21 +89,22 @@ class Backlog:
         # In this order: what another run stores after the look-up, it had claimed before.
         claimed = self._claims.claim_pages(hashes)
         known = DedupService().known(hashes)
-        duplicates = []
+        waiting = (item for item in items if item.entry.state == EntryState.WAITING)
+        duplicates = [item for item in waiting if item.entry.url_hash in known]
+        delivery.send_on(duplicates)  # which may find that a known paper still lacks its PDF
+        delivery.remember(duplicates)
         for item in items:
             url_hash = item.entry.url_hash
-            if url_hash in known and item.entry.state == EntryState.WAITING:
-                duplicates.append(item)
+            is_needed = url_hash not in known or item.entry.state == EntryState.REFETCH
+            if not is_needed or url_hash not in claimed:
+                self._report.steps_done += 1
             elif url_hash in self._in_hand:
                 self._in_hand[url_hash].append(item)
                 item.visit.waiting_for_others += 1
-            elif url_hash in claimed:
+            else:
                 self._in_hand[url_hash] = []
                 item.visit.fetching += 1
                 self._executor.submit(FetchTask(item.visit.scraper, item.job, item))
-        self._report.steps_done += len(duplicates)
-        delivery.send_on(duplicates)
-        delivery.remember(duplicates)
 
 
 def _unfinished(visit: Visit) -> QuerySet[ListedEntry]:

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from collection.models import Condition, ScraperSetting
@@ -8,7 +9,7 @@ from collection.pipeline.run import collect
 from collection.scrapers import arxiv as scraper
 from collection.scrapers.arxiv_windows import Plan
 from processing.models import Article, ArxivMetadata, FailedTask
-from tests.factories import SourceFactory
+from tests.factories import ArticleFactory, SourceFactory
 from tests.pdfs import heading, make_pdf
 from tests.running import run
 from tests.samples import Arxiv, feed, item, prose
@@ -198,3 +199,19 @@ def test_a_paper_that_came_through_a_feed_gains_its_metadata_and_pdf(site, arxiv
 
     assert run() == {"duplicate_needs_analysis": 1}
     assert Article.objects.get().arxiv.pdf_available
+
+
+def test_a_paper_that_another_source_stores_meanwhile_still_gets_its_pdf(site, arxiv):
+    paper = arxiv.add()
+    site[f"/pdf/{paper.id}"] = PDF
+    ScraperSetting.objects.update(fetch_pdf=True)
+
+    def store_between_the_pages(request):
+        if request.query["start"] != "0" and not Article.objects.exists():
+            ArticleFactory(url=f"https://arxiv.org/abs/{paper.id}")
+        connection.close()
+        return arxiv.reply([paper], total=2)
+
+    site["/api/query"] = store_between_the_pages
+    run()
+    assert ArxivMetadata.objects.get().pdf_available
