@@ -113,7 +113,7 @@ def test_headers_are_added_replaced_and_removed(editor):
     source = with_cookie()
     submit(editor, source, url="https://desk:sesame@feeds.example/feed")
     submit(editor, source, new_headers="cookie: id=2")
-    assert list(source.secrets.headers) == ["Authorization", "cookie"]
+    assert source.secrets.headers.keys() == {"Authorization", "cookie"}
     submit(editor, source, forget_headers="on")
     assert source.secret_headers == {}
 
