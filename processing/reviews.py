@@ -104,10 +104,10 @@ def dismiss(articles: QuerySet[Article], user: User) -> tuple[UUID, int]:
 @transaction.atomic
 def undo(decision: UUID, user: User) -> list[Analysis]:
     """Brings back what stood before the user's decision, and returns what was taken back."""
-    written = Analysis.objects.filter(decision=decision, user=user)
+    written = Analysis.objects.filter(decision=decision)
     _lock(written.values("article__story"))
     undone = list(written.order_by("inherited"))
-    if not undone:
+    if not undone or undone[0].user_id != user.pk:
         raise Conflict(None)
     _save(_restored(analysis) for analysis in undone if analysis.history)
     written.delete()

@@ -110,6 +110,13 @@ class ArticleChangeList(ChangeList):
         return [(name, chosen in (name.casefold(), str(pk))) for pk, name in topics]
 
     @property
+    def source_name(self) -> str:
+        """Other pages link here by a source's id."""
+        typed = self.listing.filter.source or ""
+        by_id = typed.isdecimal() and self.cards
+        return self.cards[0].article.origin.name if by_id else typed
+
+    @property
     def downloads(self) -> dict[str, str]:
         formats = {"CSV": "csv", "JSON Lines": "jsonl"}
         return {label: self.listing.url("export", format) for label, format in formats.items()}

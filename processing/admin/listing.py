@@ -167,7 +167,10 @@ class Listing:
         if not self.is_worklist:
             return articles
         earlier = _to_the("lt", _ARTICLE_KEY, OuterRef("scraped_at"), OuterRef("pk"))
-        return articles.filter(~Exists(self.articles.filter(earlier, story=OuterRef("story"))))
+        # Given the filter directly, SQLite would look for copies among a whole topic or source.
+        passes = Exists(self.articles.filter(pk=OuterRef("pk")))
+        copies = Article.objects.filter(earlier, passes, story=OuterRef("story"))
+        return articles.filter(~Exists(copies))
 
     def _ranked(self, offset: int, limit: int) -> list[Place]:
         among = self._folded(self.changed(search="").articles).only("pk")

@@ -78,6 +78,24 @@ def test_the_queue_shows_a_story_once_under_any_filter(reviewer):
     assert titles(page(reviewer, LIST)) == ["Third", "Second", "First"]
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="SQLite plans without statistics.")
+@pytest.mark.parametrize("narrowing", ["topic=Tides", "source=Desk"])
+def test_copies_are_looked_up_by_story_under_a_filter(reviewer, narrowing):
+    ArticleFactory(topic=TopicFactory(name="Tides"), origin__name="Desk")
+    with CaptureQueriesContext(connection) as queries:
+        page(reviewer, f"{QUEUE}&{narrowing}")
+    folding = next(query["sql"] for query in queries if "NOT EXISTS" in query["sql"])
+    assert "(story=?)" in str(
+        connection.cursor().execute(f"EXPLAIN QUERY PLAN {folding}").fetchall()
+    )
+
+
+def test_a_source_given_by_id_is_shown_by_name(reviewer):
+    article = ArticleFactory(origin__name="Desk")
+    soup = page(reviewer, f"{LIST}?source={article.origin_id}")
+    assert soup.select_one("[name=source]")["value"] == "Desk"
+
+
 def test_a_split_copy_gets_its_own_row(reviewer):
     _, second = articles("First", "Second", story=uuid4())
     assert reviewer.post(f"{LIST}{second.pk}/split/", {"page": QUEUE}).url == QUEUE
