@@ -15,6 +15,7 @@ from processing.search.texts import WATCHED
 
 LONGEST_LEXEME = 200  # characters; PostgreSQL refuses one of 2 KB
 MOST_LEXEME_BYTES = 1_000_000  # and a tsvector of 1 MB
+FEW_ARTICLES = 500  # a filter that leaves fewer is run once, and its articles are asked directly
 
 # GIN returns every match or none, so the index also holds each entry's era. A common word is
 # then answered from the latest eras, without reading the whole archive's matches.
@@ -81,9 +82,12 @@ def condition(query: Query) -> Q:
 
 def newest_among(articles: QuerySet[Article]) -> Newest:
     entries = SearchEntry.objects.all()
-    latest = entries.aggregate(last=Max("pk", default=0))["last"] // ERA
     if articles.query.has_filters():
+        few = list(articles.order_by().values_list("pk", flat=True)[:FEW_ARTICLES])
+        if len(few) < FEW_ARTICLES:
+            return partial(_newest, entries.filter(article__in=few), 0)
         entries = entries.filter(article__in=articles.values("pk"))
+    latest = SearchEntry.objects.aggregate(last=Max("pk", default=0))["last"] // ERA
     return partial(_newest, entries, latest)
 
 

@@ -114,6 +114,7 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(ranking, "GROUP", 3)
     monkeypatch.setattr(sqlite, "FEW_ARTICLES", 4)
     monkeypatch.setattr(sqlite, "FEW_MATCHES", 6)
+    monkeypatch.setattr(postgresql, "FEW_ARTICLES", 4)
     monkeypatch.setattr(postgresql, "ERA", 2)
     monkeypatch.setattr(postgresql, "_ERA_OF_ENTRY", "(ARRAY[id / 2])")
 
