@@ -42,5 +42,7 @@ def prune_history() -> None:
 
 
 def _call_for_a_slice() -> None:
-    if not OrmQ.objects.filter(lock__lte=timezone.now()).exists():  # or the queue would swell
-        async_task(f"{__name__}.collect_due")
+    task = f"{__name__}.collect_due"
+    waiting = OrmQ.objects.filter(lock__lte=timezone.now()).order_by("-pk")[:20]
+    if not any(queued.func() == task for queued in waiting):  # or the queue would swell
+        async_task(task)

@@ -39,7 +39,7 @@ def log_in(browser, live_server, transactional_db):
         page.get_by_label("Username").fill(UserFactory(group=group).username)
         page.get_by_label("Password").fill(PASSWORD)
         page.get_by_role("button", name="Log in").click()
-        page.wait_for_url("**/admin/")
+        page.locator("#user-tools").wait_for()
         return page
 
     yield open_page
