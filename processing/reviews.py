@@ -89,7 +89,7 @@ def record_model_analysis(
 
 def dismiss(articles: QuerySet[Article], user: User) -> tuple[UUID, int]:
     """Dismisses those that no person has decided. Returns the decision, and how many stories."""
-    version = _signed_by(user) | {"verdict": Verdict.NOT_RELEVANT}
+    version: dict[str, Any] = _signed_by(user) | {"verdict": Verdict.NOT_RELEVANT}
     undecided = articles.filter(Q(awaiting=True) | Q(analysis__unchecked=True))
     chosen = dict(undecided.order_by().values_list("story", "pk"))
     stories, dismissed = iter(chosen), 0
