@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
@@ -18,6 +18,7 @@ from collection.models import ScraperSetting
 from processing import analysis
 from processing.models import FailedTask, Origin, Stage
 from processing.models.failure import FailedTaskQuerySet
+from processing.text import one_line
 
 _LONGEST_ADDRESS_SHOWN = 90
 
@@ -53,7 +54,7 @@ class ChosenSourceFilter(admin.RelatedFieldListFilter):
 @admin.register(FailedTask)
 class FailureAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     actions = ["retry", "resolve"]
-    list_display = ["problem", "source", "state", "attempts", "last_failed", "next_try"]
+    list_display = fields = ("problem", "source", "state", "last_failed")
     list_display_links = None
     list_filter = [StateFilter, "stage", "failed_at", ("origin", ChosenSourceFilter)]
     list_per_page = 50
@@ -62,7 +63,6 @@ class FailureAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     search_help_text = "By source, address or cause."
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
-    fields = ["problem", "source", "state", "attempts", "last_failed", "next_try"]
 
     class Media:
         css = {"all": ["collection/records.css"]}
@@ -70,6 +70,15 @@ class FailureAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_queryset(self, request: HttpRequest) -> QuerySet[FailedTask]:
         # Joining the sources would be done for the whole log, before it is sorted.
         return super().get_queryset(request).prefetch_related("origin")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[FailedTask], search_term: str
+    ) -> tuple[QuerySet[FailedTask], bool]:
+        """As one phrase, and with no join, which would compare a name for every failure."""
+        if not (phrase := one_line(search_term)):
+            return queryset, False
+        named = Q(origin__in=Origin.objects.filter(name__icontains=phrase))
+        return queryset.filter(named | Q(url__contains=phrase) | Q(cause__icontains=phrase)), False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -124,20 +133,20 @@ class FailureAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             failure.origin,
         )
 
+    @admin.display(ordering="next_try_at")
     def state(self, failure: FailedTask) -> str:
         if failure.resolved_at:
-            tone, label = "good", "Resolved"
+            tone, label, moment = "good", "Resolved", _moment(failure.resolved_at)
+        elif failure.next_try_at:
+            tone, label, moment = "warning", "Next try", _moment(failure.next_try_at)
         else:
-            tone, label = ("warning", "Will retry") if failure.next_try_at else ("bad", "Given up")
-        return format_html('<span class="badge {}">{}</span>', tone, label)
+            tone, label, moment = "bad", "Given up", ""
+        return format_html('<span class="badge {}">{}</span><small>{}</small>', tone, label, moment)
 
     @admin.display(ordering="failed_at")
     def last_failed(self, failure: FailedTask) -> str:
-        return _moment(failure.failed_at)
-
-    @admin.display(ordering="next_try_at")
-    def next_try(self, failure: FailedTask) -> str | None:
-        return _moment(failure.next_try_at) if failure.next_try_at else None
+        attempts = f"{failure.attempts} attempt{pluralize(failure.attempts)}"
+        return format_html("{}<small>{}</small>", _moment(failure.failed_at), attempts)
 
 
 def _failures(count: int) -> str:
@@ -145,4 +154,4 @@ def _failures(count: int) -> str:
 
 
 def _moment(moment: datetime) -> str:
-    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M}"
+    return f"{timezone.localtime(moment):%d %b %H:%M}"

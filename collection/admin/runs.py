@@ -12,8 +12,6 @@ from django.utils.html import format_html
 from collection.models import Run
 from collection.pipeline.claims import SILENT_RUN_IS_DEAD
 
-COUNTS = ["sources", "new", "duplicate", "duplicate_needs_analysis", "filtered", "failed"]
-
 
 def is_running(run: Run) -> bool:
     return not run.finished_at and timezone.now() - run.alive_at < SILENT_RUN_IS_DEAD
@@ -47,13 +45,12 @@ class OutcomeFilter(admin.SimpleListFilter):
 
 @admin.register(Run)
 class RunAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ["started", "state", "took", *COUNTS, "trigger", "machine"]
+    list_display = fields = ("started", "state", "sources", "new", "known", "filtered", "failed")
     list_display_links = None
-    list_filter = [OutcomeFilter, "trigger"]
+    list_filter = [OutcomeFilter]
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
-    fields = ["started", "state", "took", *COUNTS, "trigger", "machine"]
 
     class Media:
         css = {"all": ["collection/records.css"]}
@@ -73,12 +70,19 @@ class RunAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     @admin.display(ordering="started_at")
     def started(self, run: Run) -> str:
-        return f"{timezone.localtime(run.started_at):%Y-%m-%d %H:%M:%S}"
+        moment = f"{timezone.localtime(run.started_at):%Y-%m-%d %H:%M:%S}"
+        return format_html(
+            "{}<small>{} on {}</small>", moment, run.get_trigger_display(), run.machine
+        )
 
     def state(self, run: Run) -> str:
-        return state_badge(run)
-
-    def took(self, run: Run) -> str:
         # An interrupted run is closed only when a later one finds it.
         end = run.finished_at if run.finished_at and not run.interrupted else run.alive_at
-        return str(timedelta(seconds=max(round((end - run.started_at).total_seconds()), 0)))
+        took = timedelta(seconds=max(round((end - run.started_at).total_seconds()), 0))
+        return format_html("{}<small>{}</small>", state_badge(run), took)
+
+    @admin.display(description="duplicate")
+    def known(self, run: Run) -> str:
+        again = run.duplicate_needs_analysis
+        note = f"{again} sent on again" if again else ""
+        return format_html("{}<small>{}</small>", run.duplicate + again, note)

@@ -20,7 +20,7 @@ from collection.models import ScraperSetting
 from collection.transfer import files
 from collection.transfer.importing import import_sources, plan_import
 from collection.transfer.plan import Action, Plan
-from collection.transfer.rows import UnreadableFileError
+from collection.transfer.rows import MOST_ROWS, UnreadableFileError
 
 MOST_ROWS_SHOWN = 500  # of each kind
 PREVIEW_LASTS = timedelta(hours=1)
@@ -53,7 +53,7 @@ class ImportForm(forms.Form):
     file = forms.FileField(
         required=False,
         help_text=f"OPML, CSV, JSON or a list of addresses, up to {files.MOST_MEGABYTES} MB "
-        f"and {files.MOST_ROWS:,} sources.",
+        f"and {MOST_ROWS:,} sources.",
     )
     pasted = forms.CharField(
         label="Or paste",

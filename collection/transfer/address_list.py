@@ -1,8 +1,9 @@
 """A plain list of addresses, one a line, with # for comments."""
 
 import re
+from io import StringIO
 
-from collection.transfer.rows import Contents, Row, UnreadableFileError
+from collection.transfer.rows import Contents, Row, UnreadableFileError, within_limit
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _ARXIV_QUERY = ("arxiv:", "cat:")  # these may hold spaces and commas
@@ -10,8 +11,8 @@ _SEPARATOR_BEFORE_ANY_QUERY = re.compile(r"[^?]*?[\t,;|]")
 
 
 def read(text: str) -> Contents:
-    typed = (_COMMENT.sub("", line).strip() for line in text.splitlines())
-    lines = {number: line for number, line in enumerate(typed, 1) if line}
+    typed = (_COMMENT.sub("", line).strip() for line in StringIO(text, newline=None))
+    lines = dict(within_limit((number, line) for number, line in enumerate(typed, 1) if line))
     if lines and all(map(_has_columns, lines.values())):
         raise UnreadableFileError(
             "This looks like a table, but no header names its columns. "

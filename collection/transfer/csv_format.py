@@ -9,7 +9,7 @@ from itertools import count, islice, zip_longest
 from typing import Any
 
 from collection.transfer.fields import FIELDS, TITLE, as_text, field_named, unknown_notices
-from collection.transfer.rows import Contents, Row, UnreadableFileError
+from collection.transfer.rows import Contents, Row, UnreadableFileError, within_limit
 from processing.spreadsheets import csv_line, unescape_cell
 
 # A tie goes to the first, so that under a lone "url" an address keeps its commas.
@@ -17,7 +17,7 @@ SEPARATORS = "\t,;|"
 
 _HEADER_WITHIN = 20  # rows that are not blank
 _IDENTIFYING = {"url", "source", "arxiv_query"}
-_BAD_QUOTES = "A quotation mark is out of place or never closed, so later rows may be missing too."
+_BAD_QUOTES = "A cell is huge, or a quotation mark is misplaced. Later rows may be missing too."
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,25 +44,28 @@ def read(text: str, header: Header) -> Contents:
     name, times = Counter(filter(None, header.names)).most_common(1)[0]
     if times > 1:
         raise UnreadableFileError(f"Row {header.number} has {times} columns for {name}. Keep one.")
-    rows = []
-    for number, cells in _records(text, header.separator):
-        place = f"Row {number}"
-        if cells is None:
-            rows += [Row(place, problem=_BAD_QUOTES)] * (number > header.number)
-        elif _is_comment(cells) or cells == header.headings:
-            continue
-        elif number > header.number:
-            rows.append(_row(place, cells, header))
-        elif any("://" in cell for cell in cells):
-            rows.append(Row(place, aside="It stands above the header."))
     headings = zip(header.headings, header.names, strict=True)
     unknown = (heading for heading, name in headings if heading.strip() and not name)
-    return Contents(rows, unknown_notices("columns", unknown))
+    return Contents(within_limit(_rows(text, header)), unknown_notices("columns", unknown))
 
 
 def write(sources: Iterable[dict[str, Any]]) -> str:
     lines = (csv_line(as_text(name, source[name]) for name in FIELDS) for source in sources)
     return csv_line(FIELDS) + "".join(lines)
+
+
+def _rows(text: str, header: Header) -> Iterator[Row]:
+    for number, cells in _records(text, header.separator):
+        place, is_below_header = f"Row {number}", number > header.number
+        if cells is None:
+            if is_below_header:
+                yield Row(place, problem=_BAD_QUOTES)
+        elif _is_comment(cells) or cells == header.headings:
+            continue
+        elif is_below_header:
+            yield _row(place, cells, header)
+        elif any("://" in cell for cell in cells):
+            yield Row(place, aside="It stands above the header.")
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str] | None]]:

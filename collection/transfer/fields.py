@@ -15,6 +15,7 @@ from processing.models import SourceType
 from processing.text import one_line, storable
 
 TITLE = "title"  # not a field: a suggestion for a new source's name
+LONGEST_VALUE = 100_000
 
 _NULL = "null"
 _OTHER_NAMES = {
@@ -30,8 +31,7 @@ _TYPES = {"feed": SourceType.RSS.value, "atom": SourceType.RSS.value} | {
 _FLAGS = dict.fromkeys(["true", "yes", "y", "on", "1"], True) | dict.fromkeys(
     ["false", "no", "n", "off", "0"], False
 )
-# Spreadsheets write 60 as 60.0 or 60,00. Three digits after the mark are thousands.
-_WHOLE_NUMBER = re.compile(r"(\d{1,9}|\d{1,3}(?:[,.'’\s]\d{3}){1,2})(?:[.,]00?)?", re.ASCII)
+_THOUSANDS_MARK = re.compile(r"[,.'’\s](?=\d{3}(?![\deE]))")
 _LOGIN = re.compile(r"(?<=://)[^/\s]{1,2000}@")
 _MOST_NAMES_LISTED = 20
 
@@ -52,6 +52,8 @@ def unknown_notices(noun: str, headings: Iterable[str]) -> list[str]:
 def read_value(name: str, value: Any) -> Any:
     """From JSON's own types, or from text as people type it. Raises ValidationError."""
     try:
+        if len(str(value)) > LONGEST_VALUE:
+            raise ValidationError(f"It is longer than {LONGEST_VALUE:,} characters.")
         return FIELDS[name](storable(value))
     except (ValidationError, RecursionError) as error:
         reason = getattr(error, "message", "It is nested too deeply.")
@@ -118,9 +120,12 @@ def _flag(value: Any) -> bool:
 def _minutes(value: Any) -> int | None:
     if _is_null(value):
         return None
-    if not (number := _WHOLE_NUMBER.fullmatch(one_line(str(value)))):
-        raise ValidationError(f"“{excerpt(value)}” is not a whole number of minutes.")
-    return int(re.sub(r"\D", "", number[1]))
+    # A spreadsheet may write 1440 as 1.440, 1,440.00, 1440,0 or 1.44E+03.
+    typed = _THOUSANDS_MARK.sub("", value) if isinstance(value, str) else str(value)
+    with suppress(ValueError):
+        if (number := float(typed.replace(",", "."))).is_integer():
+            return int(number)
+    raise ValidationError(f"“{excerpt(value)}” is not a whole number of minutes.")
 
 
 def _keywords(value: Any) -> Any:

@@ -14,8 +14,6 @@ from collection.transfer.rows import Contents, UnreadableFileError
 
 MOST_MEGABYTES = 10
 MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
-MOST_ROWS = 20_000
-MOST_LINES = 25 * MOST_ROWS  # bounds the work of reading, before rows can be counted
 
 _WINDOWS = "windows-1252"
 _NOT_UTF_8 = "The file is not UTF-8. If names look garbled, save it as UTF-8 and import that."
@@ -47,8 +45,6 @@ def read_sources(data: bytes) -> Contents:
     declared = EncodingDetector.find_declared_encoding(data)
     decoded = UnicodeDammit(data, user_encodings=["utf-8", declared or _WINDOWS])
     contents = _read((decoded.unicode_markup or "").lstrip("\ufeff"))
-    if len(contents.rows) > MOST_ROWS:
-        raise _too_long()
     is_guess = not declared and not (decoded.original_encoding or "utf").startswith("utf")
     return Contents(contents.rows, contents.notices + [_NOT_UTF_8] * is_guess)
 
@@ -59,9 +55,7 @@ def _read(text: str) -> Contents:
         raise UnreadableFileError("The file is empty.")
     if "\0" in text:
         raise UnreadableFileError(f"The file is not text. {_FORMATS_READ}")
-    if max(map(text.count, "\r\n<")) > MOST_LINES:
-        raise _too_long()
-    if start.startswith(("[", "{")):
+    if json_format.START.match(start):
         return json_format.read(text)
     if start.startswith("<") and opml_format.ROOT.search(text):
         return opml_format.read(text)
@@ -70,9 +64,3 @@ def _read(text: str) -> Contents:
     if header := csv_format.find_header(text):
         return csv_format.read(text, header)
     return address_list.read(text)
-
-
-def _too_long() -> UnreadableFileError:
-    return UnreadableFileError(
-        f"The file has more than {MOST_ROWS:,} sources or {MOST_LINES:,} lines. Split it up."
-    )

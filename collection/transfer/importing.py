@@ -9,7 +9,7 @@ from django.db import transaction
 
 from collection.models import ScraperSetting
 from collection.naming import LONGEST_NAME, FreeNames
-from collection.transfer.fields import FIELDS, plain_name
+from collection.transfer.fields import FIELDS, as_text, plain_name, values_of
 from collection.transfer.plan import Action, Plan, Step
 from collection.transfer.rows import Contents, Row, excerpt
 from collection.transfer.wishes import Wish, wish_of
@@ -113,7 +113,7 @@ class _Catalogue:
         _check(source)
         self._names_at[old.url, old.arxiv_query].remove(old.source)
         self._note(row, source)
-        reason = f"It changes {', '.join(changed)}."
+        reason = _changes(source, changed)
         return Step(row.place, Action.UPDATE, old.source, _shown(source), reason, source, changed)
 
     def _note(self, row: Row, source: ScraperSetting) -> None:
@@ -157,6 +157,14 @@ def _check(source: ScraperSetting) -> None:
 
 def _shown(source: ScraperSetting) -> str:
     return f"arxiv:{source.arxiv_query}" if source.arxiv_query else source.url
+
+
+def _changes(source: ScraperSetting, changed: list[str]) -> str:
+    shown = {name: excerpt(as_text(name, value)) for name, value in values_of(source).items()}
+    settings = (
+        f"{name} to “{shown[name] or 'null'}”" if name in shown else name for name in changed
+    )
+    return f"It changes {', '.join(settings)}."
 
 
 def _left_out(row: Row, action: Action, reason: str) -> Step:

@@ -1,11 +1,15 @@
 """JSON: a list of objects with ScraperSetting's field names."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from collection.transfer.fields import TITLE, field_named, unknown_notices
-from collection.transfer.rows import Contents, Row, UnreadableFileError, excerpt
+from collection.transfer.rows import Contents, Row, UnreadableFileError, excerpt, within_limit
+
+# Also after a comment or a code fence: an error that says so is better than reading it as a list.
+START = re.compile(r"(?:(?:```|//\s|/\*).*+\s++)*+[\[{]")
 
 
 def read(text: str) -> Contents:
@@ -14,6 +18,7 @@ def read(text: str) -> Contents:
         items = items.get("sources", [items])
     if not isinstance(items, list):
         raise UnreadableFileError("The JSON must be a list of sources.")
+    items = within_limit(items)
     keys = dict.fromkeys(key for item in items if isinstance(item, dict) for key in item)
     names = {key: field_named(key) for key in keys}
     rows = [_row(f"Item {number}", item, names) for number, item in enumerate(items, 1)]
@@ -26,7 +31,7 @@ def write(sources: Iterable[dict[str, Any]]) -> str:
 
 def _parse(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=str)
     except json.JSONDecodeError as error:
         raise UnreadableFileError(
             f"The JSON has an error at line {error.lineno}, column {error.colno}: {error.msg}."

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from collection.extraction.feeds.references import unescape
 from collection.transfer.fields import FIELDS, as_text, unknown_notices
-from collection.transfer.rows import Contents, Row
+from collection.transfer.rows import Contents, Row, within_limit
 from processing.models import SourceType
 from processing.text import storable
 
@@ -44,7 +44,7 @@ class _Outline:
 
 
 def read(text: str) -> Contents:
-    outlines = list(_outlines(text))
+    outlines = within_limit(_outlines(text))
     ours = (key for outline in outlines for key in outline.attributes if key.startswith(_PREFIX))
     unknown = (key for key in ours if key.removeprefix(_PREFIX) not in FIELDS)
     notices = unknown_notices("attributes", unknown)
@@ -98,7 +98,7 @@ def _outlines(text: str) -> Iterator[_Outline]:
 
 
 def _attributes_in(tag: str) -> dict[str, str]:
-    found = _ATTRIBUTE.findall(tag)
+    found = (match.groups() for match in _ATTRIBUTE.finditer(tag))
     return {name.lower(): unescape(value) for name, _, value, closed in found if closed}
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from django.db import transaction
 
+from collection import editing
 from collection.models import ScraperSetting
 from processing.models import Topic
 
@@ -54,6 +55,8 @@ class Plan:
     def carry_out(self) -> None:
         Topic.objects.bulk_create(self.new_topics)
         for step in self.to(Action.UPDATE):
-            if step.source:  # a run may be writing the other fields
-                step.source.save(update_fields=step.changed)
+            if step.source and step.source.last_error:  # the change may mend it
+                editing.save_changes(step.source, step.changed)
+            elif step.source:
+                step.source.save(update_fields=step.changed)  # a run may be writing the others
         ScraperSetting.objects.create_all([s.source for s in self.to(Action.CREATE) if s.source])

@@ -1,9 +1,15 @@
 """What the reader of every format gives, and how it refuses."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 from processing.text import one_line
+
+T = TypeVar("T")
+
+MOST_ROWS = 20_000
 
 _LONGEST_QUOTATION = 200
 
@@ -29,6 +35,14 @@ class Row:
 class Contents:
     rows: list[Row]
     notices: list[str] = field(default_factory=list)
+
+
+def within_limit(rows: Iterable[T]) -> list[T]:
+    """Stops reading as soon as there are too many."""
+    taken = list(islice(rows, MOST_ROWS + 1))
+    if len(taken) > MOST_ROWS:
+        raise UnreadableFileError(f"The file has more than {MOST_ROWS:,} sources. Split it up.")
+    return taken
 
 
 def excerpt(value: object) -> str:

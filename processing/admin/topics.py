@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.widgets import AdminTextareaWidget
 from django.core.exceptions import ValidationError
 from django.db.models import Count, QuerySet
@@ -13,6 +13,7 @@ from django.utils.text import Truncator
 from processing.admin.fields import KeywordsField
 from processing.models import Topic
 from processing.text import one_line
+from processing.topic_removal import remove_topic
 
 
 class TopicForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -43,10 +44,22 @@ class TopicAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         topics: QuerySet[Topic] = super().get_queryset(request)
         return topics.annotate(source_count=Count("sources"))
 
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().changelist_view(request, {"title": "Topics", **(extra_context or {})})
+
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django's own would load every article, though they all stay."""
         lines = [f"{topic}. Its articles and sources stay, with no topic." for topic in objs]
         return lines, {"topics": len(lines)}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Topic) -> None:
+        if not remove_topic(obj.pk):
+            news = f"“{obj}” has many articles, so it stays listed until a worker has let them go."
+            messages.warning(request, news)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Topic]) -> None:
+        for topic in queryset:
+            self.delete_model(request, topic)
 
     @admin.display(description="description")
     def about(self, topic: Topic) -> str:

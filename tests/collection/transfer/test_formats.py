@@ -8,7 +8,7 @@ from collection.transfer import files
 from collection.transfer.fields import values_of
 from collection.transfer.files import export_sources, read_sources
 from collection.transfer.plan import Action
-from collection.transfer.rows import UnreadableFileError
+from collection.transfer.rows import MOST_ROWS, UnreadableFileError
 from processing.models import Topic
 from tests.factories import SourceFactory, TopicFactory
 
@@ -82,6 +82,7 @@ def test_other_readers_get_the_feeds_and_spreadsheets_no_formula(varied):
         f"Name\tAddress\tenabled\tkeywords\tinterval-minutes\t\n"
         f" Café \t{FEED} \tNo\toats; rye\t1440,0\t",
         CLEAN.encode("utf-16"),
+        CLEAN.replace("1440", "1.440E+03"),
     ],
 )
 def test_csv_as_spreadsheets_save_it(load, content):
@@ -169,11 +170,12 @@ def test_a_list_of_addresses(load):
         (b"<rss><channel/></rss>", "not OPML"),
         (b'[{"url": "https://a.example/",}]', "line 1, column"),
         (b'[{"url": "https://a.example/", "url": "https://b.example/"}]', "“url” twice"),
+        (b'// mine\n[\n"a.example"\n]', "line 1, column 1"),
         (b"[" * 100_000, "nested too deeply"),
         (b"https://a.example/feed,Notes\nhttps://b.example/feed,Other", "no header"),
         (b"url,address\na.example,b.example", "2 columns for url"),
         (b"#" * (files.MOST_BYTES + 1), "larger than 10 MB"),
-        (json.dumps(["a.example"] * (files.MOST_ROWS + 1)).encode(), "more than 20,000"),
+        (json.dumps(["a.example"] * (MOST_ROWS + 1)).encode(), "more than 20,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from collection.models import ARXIV_API, ScraperSetting
 from collection.transfer.files import read_sources
@@ -46,7 +49,7 @@ def test_a_links_selector_makes_a_blog(load):
 def test_a_named_row_changes_just_its_given_fields(load):
     SourceFactory(source="Notes", url=FEED, keywords=["barley"], topic=TopicFactory(name="Farm"))
     plan = load([{"source": "notes", "enabled": False, "prompt_override": "Be brief."}])
-    assert plan.steps[0].reason == "It changes enabled, prompt_override."
+    assert plan.steps[0].reason == "It changes enabled to “false”, prompt_override to “Be brief.”."
     assert stored("source", "url", "keywords", "topic__name", "enabled", "origin__prompt") == [
         ("Notes", FEED, ["barley"], "Farm", False, "Be brief.")
     ]
@@ -58,6 +61,13 @@ def test_an_update_leaves_what_a_run_wrote_meanwhile(db):
     ScraperSetting.objects.update(cursor={"read": "today"})
     plan.carry_out()
     assert stored("enabled", "cursor") == [(False, {"read": "today"})]
+
+
+def test_a_broken_source_with_a_new_address_does_not_wait_out_its_back_off(load):
+    tomorrow = timezone.now() + timedelta(days=1)
+    SourceFactory(source="Notes", condition="unreachable", last_error="Gone.", retry_at=tomorrow)
+    load([{"source": "Notes", "url": OTHER}])
+    assert ScraperSetting.objects.due().exists()
 
 
 def test_other_rows_match_on_address_and_query(load):
@@ -107,8 +117,10 @@ def test_rows_that_contradict_each_other_do_not_take_turns(load):
         ({"url": OTHER, "enabled": "perhaps"}, "enabled: “perhaps”"),
         ({"url": OTHER, "interval_minutes": 0}, "interval_minutes:"),
         ({"url": OTHER, "interval_minutes": 1.5}, "whole number"),
+        ({"url": OTHER, "interval_minutes": float("nan")}, "whole number"),
         ({"url": OTHER, "source": "x" * 201}, "longer than 200"),
         ({"url": OTHER, "topic": "x" * 201}, "longer than 200"),
+        ({"url": OTHER, "keywords": "oats," * 30_000}, "longer than 100,000"),
         ({"url": [OTHER]}, "must be text"),
         (7, "not an object"),
     ],

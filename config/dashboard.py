@@ -1,0 +1,140 @@
+"""The admin's home page. No query here reads more than a fixed number of articles."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.db import connection
+from django.db.models import Sum
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+
+from collection import health
+from collection.admin.runs import state_badge
+from collection.models import Run, ScraperSetting
+from processing.filters import Status
+from processing.models import Article, FailedTask, Topic
+
+DAYS = 14
+MOST_COUNTED_A_DAY = 2000  # a fuller day is added up from its runs
+MOST_COUNTED_IN_QUEUE = 10_000
+MOST_FAILURES_COUNTED = 1000
+ROWS = 6
+TALLEST_BAR = 85  # percent of the chart, which leaves room for its figure
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    number: int
+    pattern: str = "{}"  # says so when the number is not exact
+
+    def __str__(self) -> str:
+        return self.pattern.format(f"{self.number:,}")
+
+    @property
+    def short(self) -> str:
+        """For the narrow space above a bar."""
+        figure = f"{self.number / 1000:,.0f}k" if self.number >= 10_000 else f"{self.number:,}"
+        return self.pattern.replace("about ", "≈").format(figure)
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    label: date | str
+    figure: Figure
+    url: str
+    length: float  # in percent
+
+    @property
+    def top(self) -> float:
+        return round(100 - self.length, 1)
+
+
+AT_LEAST, ABOUT = "{}+", "about {}"
+
+
+def panels_for(request: HttpRequest) -> dict[str, Any]:
+    """What the user may see."""
+    may, panels = request.user.has_perm, dict[str, Any]()
+    if may("processing.view_article"):
+        days = articles_per_day()
+        panels |= {"days": days, "has_news": any(day.length for day in days)}
+        panels["backlog"] = backlog_by_topic()
+    if may("collection.view_scrapersetting"):
+        sources = ScraperSetting.objects.all()
+        ailing = health.needing_attention(sources)
+        panels["sources"] = {
+            "count": sources.count(),
+            "ailing_count": ailing.count(),
+            "ailing": [(source, health.state_of(source)) for source in ailing[:ROWS]],
+        }
+    if may("processing.view_failedtask"):
+        count = FailedTask.objects.unresolved()[:MOST_FAILURES_COUNTED].count()
+        panels["failures"] = Figure(count, AT_LEAST if count == MOST_FAILURES_COUNTED else "{}")
+    if may("collection.view_run"):
+        panels["runs"] = [(run, state_badge(run)) for run in Run.objects.all()[:ROWS]]
+    return panels
+
+
+def articles_per_day() -> list[Bar]:
+    today = timezone.localdate()
+    days = [today - timedelta(days=ago) for ago in reversed(range(DAYS))]
+    return _bars(
+        [(day, _collected_on(day), {"since": day, "until": day}) for day in days], TALLEST_BAR
+    )
+
+
+def backlog_by_topic() -> list[Bar]:
+    """The fullest topics, in stories as the queue shows them. A long queue's head stands for it."""
+    queue = Article.objects.filter(awaiting=True).order_by("scraped_at", "id")
+    head, parameters = queue.values("topic_id", "story")[
+        :MOST_COUNTED_IN_QUEUE
+    ].query.sql_with_params()
+    with connection.cursor() as cursor:  # the ORM cannot group a slice
+        cursor.execute(
+            f"SELECT topic_id, COUNT(DISTINCT story), COUNT(*) FROM ({head}) head "
+            "GROUP BY topic_id ORDER BY 2 DESC, 1",
+            parameters,
+        )
+        rows = cursor.fetchall()
+    pattern = AT_LEAST if sum(row[2] for row in rows) == MOST_COUNTED_IN_QUEUE else "{}"
+    stories = {topic and UUID(str(topic)): count for topic, count, _ in rows[:ROWS]}
+    names = dict(Topic.objects.filter(pk__in=stories).values_list("pk", "name"))
+    counts = [(names.get(topic), count) for topic, count in stories.items()]
+    figures = [
+        (name or "No topic", Figure(count, pattern), {"status": Status.AWAITING, "topic": name})
+        for name, count in counts
+    ]
+    if others := sum(count for _, count, _ in rows[ROWS:]):
+        figures.append(("All others", Figure(others, pattern), {"status": Status.AWAITING}))
+    return _bars(figures, 100)
+
+
+def _collected_on(day: date) -> Figure:
+    period = [timezone.make_aware(datetime.combine(day, end)) for end in (time.min, time.max)]
+    count = Article.objects.filter(scraped_at__range=period).order_by("scraped_at")
+    number = count.values("scraped_at")[: MOST_COUNTED_A_DAY + 1].count()
+    if number <= MOST_COUNTED_A_DAY:
+        return Figure(number)
+    by_runs = Run.objects.filter(started_at__range=period).aggregate(new=Sum("new", default=0))
+    if by_runs["new"] > MOST_COUNTED_A_DAY:
+        return Figure(by_runs["new"], ABOUT)
+    return Figure(MOST_COUNTED_A_DAY, AT_LEAST)
+
+
+def _bars(figures: list[tuple[Any, Figure, dict[str, Any]]], longest: int) -> list[Bar]:
+    """Each bar links to the articles that pass its filters."""
+    most = max([1, *(figure.number for _, figure, _ in figures)])
+    articles = reverse("admin:processing_article_changelist")
+    return [
+        Bar(
+            label,
+            figure,
+            f"{articles}?{urlencode({key: value for key, value in filters.items() if value})}",
+            round(longest * figure.number / most, 1),
+        )
+        for label, figure, filters in figures
+    ]
