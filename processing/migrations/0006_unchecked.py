@@ -20,7 +20,9 @@ class Migration(migrations.Migration):
             name="unchecked",
             field=models.GeneratedField(
                 db_persist=True,
-                expression=models.Q(("model_name__gt", ""), ("username", "")),
+                expression=models.ExpressionWrapper(
+                    models.Q(("model_name__gt", ""), ("username", "")), models.BooleanField()
+                ),
                 output_field=models.BooleanField(),
             ),
         ),

@@ -50,7 +50,9 @@ class Analysis(models.Model):
     history = models.JSONField(default=list, editable=False)  # what undo brings back, oldest first
     # `to_check` for queries. As a column it has statistics, which two conditions lack.
     unchecked = models.GeneratedField(
-        expression=Q(username="", model_name__gt=""),  # type: ignore[arg-type]
+        expression=models.ExpressionWrapper(
+            Q(username="", model_name__gt=""), models.BooleanField()
+        ),
         output_field=models.BooleanField(),
         db_persist=True,
     )
