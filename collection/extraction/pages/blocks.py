@@ -1,6 +1,7 @@
 """Walks a tree once, into blocks of text and the regions that hold them."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,11 +14,13 @@ MAX_CELL_BLOCKS = 4
 MAX_CELL_CHARS = 500
 MAX_LIST_INDENT = 8
 
+_STRUCTURES = tags.LISTS | tags.CELLS | {"li", "pre", "tr"}
 _BREAK = "\0"  # the parser lets no NUL through, so it can stand for <br>
 
 
-# Named tuples, not dataclasses: a page makes thousands, and these are twice as quick to build.
-class Block(NamedTuple):
+# Never changed, yet not frozen: a page makes hundreds, and frozen ones are far slower to build.
+@dataclass(slots=True, eq=False)
+class Block:
     """A paragraph, heading, list item, table row or piece of code."""
 
     text: str
@@ -34,7 +37,8 @@ class Block(NamedTuple):
         return self.linked / len(self.text)
 
 
-class Region(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Region:
     """An element, as the blocks from `start` up to `end`."""
 
     start: int
@@ -92,15 +96,16 @@ class _Walk:
                 node, tag, start, leave = stack.pop()
                 if leave:
                     leave(node, tag, start)
-            elif (tag := node.tag or "") == "-text":
-                text = node.text_content or ""
-                if parts or self._in_code or not text.isspace():
+            elif (text := node.text_content) is not None:
+                if parts or not text.isspace() or self._in_code:
                     parts.append(text)
                     if self._links_open:
                         self._linked += len(text.strip())
             elif (child := node.first_child) is None:
-                self._pass_empty(tag)
-            elif tag not in tags.NOT_TEXT and not (tag in skips and skips[tag](node)):
+                self._pass_empty(node.tag or "")
+            elif (tag := node.tag or "") not in tags.NOT_TEXT and not (
+                tag in skips and skips[tag](node)
+            ):
                 leave = self._enter(node, tag)
                 stack.append((node, tag, len(blocks), leave))
                 node = child
@@ -127,8 +132,8 @@ class _Walk:
             if self._parts:
                 self._end_block()
             self._block_tags.append(tag)
-            return self._leave_block if tag in ("div", "p") else self._enter_structure(node, tag)
-        if tag == "a" and "href" in node.attrs:
+            return self._enter_structure(node, tag) if tag in _STRUCTURES else self._leave_block
+        if tag == "a" and node.attrs.get("href") is not None:
             self._links_open += 1
             return self._leave_link
         return None if self._parts else self._leave_wrapper
@@ -161,8 +166,8 @@ class _Walk:
             self._end_block()
         self._in_code = False
         self._block_tags.pop()
-        if len(self.blocks) > start:
-            self.regions.append(Region(start, len(self.blocks), tag, node))
+        if (end := len(self.blocks)) > start:
+            self.regions.append(Region(start, end, tag, node))
 
     def _leave_item(self, node: LexborNode, tag: str, start: int) -> None:
         self._leave_block(node, tag, start)
@@ -199,18 +204,16 @@ class _Walk:
     def _end_block(self) -> None:
         parts = self._parts
         if text := _code(parts) if self._in_code else _prose(parts):
-            index = len(self.blocks)
-            linked = min(self._linked, len(text))
+            linked = self._linked and min(self._linked, len(text))
             self.blocks.append(Block(text, linked, self._block_tags[-1], self._bullet))
             self._bullet = ""
             if self._wrappers:
+                index = len(self.blocks) - 1
                 while parts[-1].isspace():
                     parts.pop()
-                self.regions += (
-                    Region(index, index + 1, tag, node)
-                    for node, tag, end in self._wrappers
-                    if end >= len(parts)
-                )
+                for node, tag, end in self._wrappers:
+                    if end >= len(parts):
+                        self.regions.append(Region(index, index + 1, tag, node))
         parts.clear()
         self._wrappers.clear()
         self._linked = 0

@@ -12,12 +12,15 @@ MIN_REPEAT_CHARS = 80  # shorter lines recur by right
 MIN_INTRODUCTION_CHARS = 25
 MAX_BOX_BLOCKS = 11
 MAX_BOX_SHARE = 0.2  # of the container's prose
+MAX_BOXES_SHARE = 0.6  # beyond this, the boxes are the article
 MAX_CAPTION_CHARS = 200
 MAX_TEASER_CHARS = 150
 MAX_SIGNUP_CHARS = 1000
 MIN_CARDS = 3
 MAX_CARD_CHARS = 500
 MAX_CARDS_SHARE = 0.4  # beyond this, the cards are the article
+
+_FORMS = "form, input[type=email]"
 
 
 def without_clutter(scan: Scan, container: Region, kept: list[int], prose: Totals) -> list[int]:
@@ -37,20 +40,24 @@ def without_clutter(scan: Scan, container: Region, kept: list[int], prose: Total
     ]
 
 
-def _boxes(scan: Scan, container: Region, prose: Totals) -> Iterator[int]:
+def _boxes(scan: Scan, container: Region, prose: Totals) -> set[int]:
     limit = MAX_BOX_SHARE * prose.of(container)
-    for region in scan.regions:
+    has_forms = container.node.css_first(_FORMS) is not None
+    boxed: set[int] = set()
+    for region in reversed(scan.within(container)):  # parents first, which settles their children
         if (
             region.tag in ("div", "section")
-            and container.holds(region)
             and region.end - region.start <= MAX_BOX_BLOCKS
+            and region.start not in boxed
             and prose.of(region) < limit
-            and _is_box(region, scan.blocks[region.start : region.end])
+            and _is_box(region, scan.blocks[region.start : region.end], has_forms)
         ):
-            yield from region.span
+            boxed.update(region.span)
+    boxed_prose = sum(prose.between(index, index + 1) for index in boxed)
+    return boxed if boxed_prose <= MAX_BOXES_SHARE * prose.of(container) else set()
 
 
-def _is_box(region: Region, blocks: list[Block]) -> bool:
+def _is_box(region: Region, blocks: list[Block], has_forms: bool) -> bool:
     """A picture with its caption, a teaser or a sign-up form."""
     chars = sum(len(block.text) for block in blocks)
     if chars > MAX_SIGNUP_CHARS or any(block.tag in VERBATIM for block in blocks):
@@ -59,17 +66,18 @@ def _is_box(region: Region, blocks: list[Block]) -> bool:
     if chars < MAX_TEASER_CHARS and len(blocks) > 1 and any(b.link_share > 0.9 for b in lines):
         return True
     may_be_caption = chars < MAX_CAPTION_CHARS and len(lines) == len(blocks) <= 2
-    return region.node.css_first("form, input[type=email]" + ", img" * may_be_caption) is not None
+    if may_be_caption and region.node.css_first("img"):
+        return True
+    return has_forms and region.node.css_first(_FORMS) is not None
 
 
 def _teaser_cards(scan: Scan, container: Region, prose: Totals) -> Iterator[int]:
     """Runs of siblings that each hold a linked title and a few lines."""
     runs: dict[int, list[Region]] = {}
-    for region in scan.regions:
+    for region in scan.within(container):
         if (
             1 < region.end - region.start <= MAX_BOX_BLOCKS
             and region.tag not in ("p", "tr", "ul", "ol")
-            and container.holds(region)
             and prose.of(region) < MAX_CARD_CHARS
             and any(map(_is_linked_title, scan.blocks[region.start : region.end][:3]))
         ):

@@ -18,11 +18,11 @@ TRUST_WITHIN = {Hint.DOUBTFUL: 0.6, Hint.BOILERPLATE: 0.25, Hint.FOREIGN: 0.005}
 def choose_container(scan: Scan) -> Region:
     prose = scan.prose_outside(scan.boilerplate())
     best, best_score = scan.post or scan.regions[-1], 0.0
-    evidence = zip(scan.regions, scan.hints, _worths(scan), _trusts(scan), strict=True)
-    for region, hint, worth, trust in evidence:
+    trusts = _trusts(scan)
+    for region, hint, worth in zip(scan.regions, scan.hints, _worths(scan), strict=True):
         if worth * BODY_BONUS * LEAD_BONUS <= best_score:
             continue
-        score = worth * trust * _placement(scan, region, prose)
+        score = worth * trusts[region] * _placement(scan, region, prose)
         if hint is Hint.BODY:
             score *= BODY_BONUS
         if score * (WIDER_DISCOUNT if region.holds(best) else 1) > best_score:
@@ -40,26 +40,26 @@ def _worths(scan: Scan) -> Iterator[int]:
     """For each region, the worth of its blocks, but for the boilerplate inside it."""
     totals = Totals(map(_worth, scan.blocks))
     finished: list[tuple[int, int]] = []  # a region's start, and the worth it keeps from its parent
-    for region, hint in zip(scan.regions, scan.hints, strict=True):
+    for region in scan.regions:
         withheld = 0
         while finished and finished[-1][0] >= region.start:
             withheld += finished.pop()[1]
         total = totals.of(region)
         yield total - withheld
-        finished.append((region.start, total if hint > Hint.BODY else withheld))
+        finished.append((region.start, total if region in scan.marked else withheld))
 
 
-def _trusts(scan: Scan) -> list[float]:
+def _trusts(scan: Scan) -> dict[Region, float]:
     """For each region, how far the worst name on it or around it lets it be the article."""
-    trusts = []
-    around = [(0, 1.0)]
-    for region, hint in zip(reversed(scan.regions), reversed(scan.hints), strict=True):
+    trusts = {}
+    around = [(0, 1.0)]  # where each of the marked regions around this one starts, and its trust
+    for region in reversed(scan.regions):
         while around[-1][0] > region.start:
             around.pop()
-        trust = min(around[-1][1], TRUST_WITHIN.get(hint, 1.0))
-        around.append((region.start, trust))
-        trusts.append(trust)
-    return trusts[::-1]
+        if region in scan.marked:
+            around.append((region.start, min(around[-1][1], TRUST_WITHIN[scan.marked[region]])))
+        trusts[region] = around[-1][1]
+    return trusts
 
 
 def _placement(scan: Scan, region: Region, prose: Totals) -> float:

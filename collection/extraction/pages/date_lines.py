@@ -28,8 +28,8 @@ _BARE_DAY = re.compile(r"[\d./-]{8,10}")
 
 def page_lines(scan: Scan) -> Iterator[str]:
     """The short blocks of the whole page, but for comments and what surrounds the post."""
-    named = zip(scan.regions, scan.hints, strict=True)
-    foreign = covered(len(scan.blocks), (region for region, hint in named if hint is Hint.FOREIGN))
+    regions = (region for region, hint in scan.marked.items() if hint is Hint.FOREIGN)
+    foreign = covered(len(scan.blocks), regions)
     for block, is_foreign in zip(scan.blocks, foreign, strict=True):
         if not is_foreign and len(block.text) <= MAX_LINE_CHARS:
             yield block.text

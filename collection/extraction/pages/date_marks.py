@@ -23,22 +23,18 @@ _ASIDE = re.compile(r"(?:^| )(?:comment|sidebar)|related|teaser|recent|popular",
 
 def beside_headline(scan: Scan) -> Iterator[str]:
     times = (region.node.css_first("time[datetime]") for region in byline_regions(scan))
-    return (_stated(node) for node in times if node and _may_be_own(node))
+    return (stated(node) for node in times if node and _may_be_own(node))
 
 
-def stated_by(tree: LexborHTMLParser, selector: str) -> Iterator[str]:
-    return map(_stated, _candidates(tree, selector))
+def find(tree: LexborHTMLParser, selector: str) -> list[LexborNode]:
+    return list(filter(_may_be_own, tree.css(selector)[:MAX_CANDIDATES]))
 
 
-def stated_outside_cards(tree: LexborHTMLParser, selector: str) -> Iterator[str]:
-    return (_stated(node) for node in _candidates(tree, selector) if not _is_on_card(node))
+def outside_cards(marks: list[LexborNode]) -> Iterator[LexborNode]:
+    return (mark for mark in marks if not _is_on_card(mark))
 
 
-def _candidates(tree: LexborHTMLParser, selector: str) -> Iterator[LexborNode]:
-    return filter(_may_be_own, tree.css(selector)[:MAX_CANDIDATES])
-
-
-def _stated(node: LexborNode) -> str:
+def stated(node: LexborNode) -> str:
     attrs = node.attrs
     return attrs.get("datetime") or attrs.get("content") or attrs.get("title") or node.text()
 

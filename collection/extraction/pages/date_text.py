@@ -7,6 +7,7 @@ from datetime import datetime
 
 from collection.extraction.dates import parse_date
 
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT")
 # On the web, those who write a date with dots put the day first.
 _DOTTED_DAY = re.compile(r"(?<![\d.])([0-3]?\d)\. ?(0?[1-9]|1[0-2])\. ?(\d{4})\b")
 _SHORT_DOTTED_DAY = re.compile(r"(?<![\w.])([0-3]\d)\.(0[1-9]|1[0-2])\.([0-3]\d)\b(?!\.\d)")
@@ -19,14 +20,16 @@ _DAY_FIRST_LANGUAGE = re.compile(
 
 def read_date(text: str, language: str = "") -> datetime | None:
     """In the zone that a timestamp states, so that its day is the one that the page shows."""
-    unambiguous = _SHORT_DOTTED_DAY.sub(r"20\3-\2-\1", _DOTTED_DAY.sub(r"\3-\2-\1", text))
-    if _DAY_FIRST_LANGUAGE.match(language):
-        unambiguous = _SLASHED_DAY.sub(r"\3-\2-\1", unambiguous)
-    moment = parse_date(unambiguous)
+    moment = parse_date(text if _TIMESTAMP.match(text) else _year_first(text, language))
     with suppress(ValueError):
         if moment and (zone := datetime.fromisoformat(text).tzinfo):
             return moment.astimezone(zone)
     return moment
+
+
+def _year_first(text: str, language: str) -> str:
+    text = _SHORT_DOTTED_DAY.sub(r"20\3-\2-\1", _DOTTED_DAY.sub(r"\3-\2-\1", text))
+    return _SLASHED_DAY.sub(r"\3-\2-\1", text) if _DAY_FIRST_LANGUAGE.match(language) else text
 
 
 def read_dates(texts: Iterable[str], language: str = "") -> Iterator[datetime]:

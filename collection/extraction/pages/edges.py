@@ -36,7 +36,7 @@ def extent(scan: Scan, container: Region, prose: Totals) -> range:
 def _end_of_core(scan: Scan, container: Region, prose: Totals) -> int:
     """Where the element with most of the prose ends, unless more of its kind follow it."""
     enough = CORE_SHARE * prose.of(container)
-    inner = [region for region in scan.regions if container.holds(region)]
+    inner = scan.within(container)
     for core in inner:
         if prose.of(core) >= enough > 0 and len(core.span) > 2 and core.tag not in _ARTICLE_PARTS:
             later = (region for region in inner if region.start >= core.end and prose.of(region))

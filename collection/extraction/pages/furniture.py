@@ -6,15 +6,17 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from collection.extraction.pages.blocks import Skips
-from collection.extraction.pages.hints import Hint, hint_of_names
+from collection.extraction.pages.hints import BOILERPLATE_HINTS, Hint, hint_of_names
 
 _FURNITURE = re.compile(
     r"menu|nav|dropdown|footer|social|share|sharing|related|recommend|comment|sidebar|widget"
-    r"|modal|popup|cookie|newsletter|search|breadcrumb|trending|popular"
+    r"|modal|popup|cookie|newsletter|search|breadcrumb|trending|popular|similar|pagination|toc"
+    r"|table-of-contents|advert|banner|promo|cta|signup|login|respond|rating|tags"
 )
 _UNSEEN = re.compile(r"sr-only|screen-?reader|visually-?hidden|mw-editsection|headerlink")
 # Names mislead, and an unclosed <nav> can swallow the rest of the page.
-_SIGNS_OF_AN_ARTICLE = "h1, main, p + p, br + br"
+_LANDMARKS = "h1, main"
+_SIGNS_OF_AN_ARTICLE = f"{_LANDMARKS}, p + p, br + br"
 
 
 def _holds_no_article(node: LexborNode) -> bool:
@@ -22,24 +24,40 @@ def _holds_no_article(node: LexborNode) -> bool:
 
 
 def _is_furniture(node: LexborNode) -> bool:
-    attributes = node.attributes
-    named = _names_furniture(attributes.get("class")) or _names_furniture(attributes.get("id"))
-    return named and _holds_no_article(node)
+    signs = _signs_that_clear(node.attrs.get("class")) or _signs_that_clear(node.id)
+    return bool(signs) and node.css_first(signs) is None
 
 
 @lru_cache(maxsize=4096)
-def _names_furniture(names: str | None) -> bool:
-    return bool(names and _FURNITURE.search(names.lower()) and hint_of_names(names) > Hint.BODY)
+def _signs_that_clear(names: str | None) -> str:
+    """For the names of furniture, a selector for what would prove them wrong."""
+    hint = hint_of_names(names)
+    if not names or hint not in BOILERPLATE_HINTS or not _FURNITURE.search(names.lower()):
+        return ""
+    is_thread = hint is Hint.FOREIGN and "comment" in names.lower()  # it has paragraphs by right
+    return _LANDMARKS if is_thread else _SIGNS_OF_AN_ARTICLE
 
 
 def _is_unseen(node: LexborNode) -> bool:
     """Words for screen readers, which would land in the middle of a sentence."""
-    names = node.attributes.get("class")
+    return _names_unseen(node.attrs.get("class"))
+
+
+@lru_cache(maxsize=4096)
+def _names_unseen(names: str | None) -> bool:
     return bool(names and _UNSEEN.search(names))
 
 
+def _stands_alone(node: LexborNode) -> bool:
+    """A button in mid-sentence is one of its words, such as a term that opens a glossary."""
+    before, after = node.prev, node.next
+    in_sentence = any(side and (side.text_content or "").strip() for side in (before, after))
+    return not in_sentence and _holds_no_article(node)
+
+
 SKIPS: Skips = {
-    **dict.fromkeys(("aside", "form", "nav"), _holds_no_article),
-    **dict.fromkeys(("div", "footer", "ol", "section", "ul"), _is_furniture),
+    **dict.fromkeys(("aside", "footer", "form", "nav"), _holds_no_article),
+    **dict.fromkeys(("div", "ol", "section", "ul"), _is_furniture),
+    "button": _stands_alone,
     "span": _is_unseen,
 }

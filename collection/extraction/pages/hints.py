@@ -18,21 +18,30 @@ class Hint(IntEnum):
     FOREIGN = 4  # comments and consent notices, which may well be longer than the article
 
 
-def _any_of(words: str = "", stems: str = "") -> re.Pattern[str]:
-    """Matches one of the words, or any word that holds one of the stems."""
-    return re.compile("|".join([*words.split(), f".*(?:{'|'.join(stems.split())}).*"]))
+BOILERPLATE_HINTS = frozenset({Hint.DOUBTFUL, Hint.BOILERPLATE, Hint.FOREIGN})
+
+
+class _Vocabulary:
+    """Whole words, and stems that tell wherever they stand in a word."""
+
+    def __init__(self, words: str = "", stems: str = "") -> None:
+        self._words = re.compile("|".join(words.split()))
+        self._stems = re.compile("|".join(stems.split()))
+
+    def __contains__(self, word: str) -> bool:
+        return bool(self._words.fullmatch(word) or self._stems.search(word))
 
 
 _WORDS = {
-    Hint.FOREIGN: _any_of(stems="consent cookie gdpr onetrust"),
-    Hint.BOILERPLATE: _any_of(
+    Hint.FOREIGN: _Vocabulary(stems="consent cookie gdpr onetrust"),
+    Hint.BOILERPLATE: _Vocabulary(
         words="bio cta gutter linenos login next prev tags? toc",
         stems="""author(?!i) breadcrumb byline caption comment(?!ary) copyright disclaimer
         disclosure disqus donat feedback footer infobox kommentar modal navbar newsletter outbrain
         pagination popmake popular popup postmeta recommend related respond share(?:bar|daddy)
         signup similar taboola textbox trending wptoc yarpp""",
     ),
-    Hint.DOUBTFUL: _any_of(
+    Hint.DOUBTFUL: _Vocabulary(
         words="""ads? btn carousel contact credits? date follow gallery likes? menu meta more nav
         (?:no)?print rating search slider tools? utility""",
         stems="""advert affiliate banner dropdown excerpt navigation overlay paywall promo share
@@ -46,46 +55,49 @@ _PHRASES = re.compile(
         (?:[-_]*(?:area|body|container|content|list|section|thread|wrap|wrapper))?$ )
     | (?P<BOILERPLATE> most-?(?:read|viewed) | read-?(?:also|next) | screen-reader | sign-up
         | sr-only | table-of-contents | visually-?hidden )
-    | (?P<DOUBTFUL> ^hidden$ | ^widget$ | widget[_-](?:area|custom|recent|text)
+    | (?P<DOUBTFUL> ^hidden$ | ^widget$ | widget[_-](?:area|custom|recent|text(?!-editor))
         | teaser-?(?:box|item|list) )
     | (?P<BODY> (?:article|blog|entry|news|post|story)[-_]*(?:body|content|text) )
     )""",
     re.VERBOSE,
 )
 _WORD = re.compile(r"[a-z]{2,}")
-# Such as "tag-cookies", "has-sidebar" and "print:hidden": they do not say what the element is.
+# Such as "tag-cookies" and "has-sidebar": they do not say what the element is.
 _STATE = re.compile(
-    r"^(?:category|format|tag|type)-|(?<![a-z])(?:has|is|no|not|with|without)[-_]|[\[(:]|embed"
+    r"^(?:category|format|tag|type)-|(?<![a-z])(?:has|is|no|not|with|without)[-_]|\(|embed"
     r"|-(?:active|disabled|enabled|open)"
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden")
+_NONE = Hint.NONE  # looking up a member is slow, and this one is needed for every element
 _TAG_HINTS = dict.fromkeys(tags.BOILERPLATE, Hint.BOILERPLATE)
-_TELLING_ATTRIBUTES = frozenset(
-    {"aria-hidden", "class", "hidden", "id", "itemprop", "role", "style"}
-)
+_TELLING_ATTRIBUTES = frozenset({"aria-hidden", "hidden", "id", "itemprop", "role", "style"})
 _MAX_ID_WORDS = 4  # a longer id is a heading's words, not a name
 
 
 def hint_of(region: Region) -> Hint:
-    hint = _TAG_HINTS.get(region.tag, Hint.NONE)
-    for attribute, value in region.node.attributes.items():
-        if attribute in _TELLING_ATTRIBUTES:
-            told = hint_of_names(value) if attribute == "class" else _told_by(attribute, region)
-            if told > hint:
-                hint = told
+    hint = _TAG_HINTS.get(region.tag, _NONE)
+    attributes = region.node.attributes
+    for attribute in attributes:
+        if attribute == "class":
+            told = hint_of_names(attributes[attribute])
+        elif attribute in _TELLING_ATTRIBUTES:
+            told = _told_by(attribute, attributes, region.tag)
+        else:
+            continue
+        if told > hint:
+            hint = told
     return hint
 
 
-def _told_by(attribute: str, region: Region) -> Hint:
-    attributes = region.node.attributes
+def _told_by(attribute: str, attributes: dict[str, str | None], tag: str) -> Hint:
     value = attributes[attribute] or ""
     if attribute in ("hidden", "style"):
-        return Hint.BOILERPLATE if _is_hidden(attributes) else Hint.NONE
+        return Hint.BOILERPLATE if _is_hidden(attributes) else _NONE
     if attribute == "aria-hidden":
-        return Hint.DOUBTFUL if value == "true" else Hint.NONE
-    if attribute == "id" and (region.tag in tags.HEADINGS or value.count("-") >= _MAX_ID_WORDS):
-        return Hint.NONE
+        return Hint.DOUBTFUL if value == "true" else _NONE
+    if attribute == "id" and (tag in tags.HEADINGS or value.count("-") >= _MAX_ID_WORDS):
+        return _NONE
     return hint_of_names(value)
 
 
@@ -98,20 +110,25 @@ def _is_hidden(attributes: dict[str, str | None]) -> bool:
 
 @lru_cache(maxsize=4096)
 def hint_of_names(names: str | None) -> Hint:
-    return max(map(_hint_of_name, (names or "").split()), default=Hint.NONE)
+    return max([_NONE, *map(_hint_of_name, (names or "").split())])
 
 
 @lru_cache(maxsize=16384)
 def _hint_of_name(name: str) -> Hint:
+    if ":" in name or "[" in name:  # such as "print:hidden", which holds only at times
+        return _NONE
     if not name.islower():
         name = _CAMEL_HUMP.sub("-", name).lower()
     # Names are endless, but the words in them recur, so those are what is judged and remembered.
-    hint = max(map(_hint_of_word, _WORD.findall(name)), default=Hint.NONE)
+    hint = _NONE
+    for word in _WORD.findall(name):
+        if (told := _hint_of_word(word)) > hint:
+            hint = told
     if phrase := _PHRASES.search(name):
         hint = max(hint, Hint[str(phrase.lastgroup)])
-    return Hint.NONE if hint and _STATE.search(name) else hint
+    return _NONE if hint and _STATE.search(name) else hint
 
 
 @lru_cache(maxsize=16384)
 def _hint_of_word(word: str) -> Hint:
-    return next((hint for hint, words in _WORDS.items() if words.fullmatch(word)), Hint.NONE)
+    return next((hint for hint, vocabulary in _WORDS.items() if word in vocabulary), _NONE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from collection.extraction.pages import tags
 from collection.extraction.pages.blocks import Block
 from collection.extraction.pages.words import folded, squeezed
 
@@ -20,7 +21,7 @@ def find_headline(
     everything = " ".join(titles).casefold()
     best, best_score = None, 0.0
     for index, block in enumerate(blocks):
-        if block.is_heading or _may_repeat(block, everything):
+        if block.tag in tags.HEADINGS or _may_repeat(block, everything):
             score = _headline_score(block, wanted)
             if score > best_score and squeezed(block.text) not in site_names:
                 best, best_score = index, score

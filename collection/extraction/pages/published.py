@@ -27,7 +27,7 @@ _REVISION_META_NAMES = ("article:modified_time", "og:updated_time", "datemodifie
 _DAY_IN_PATH = re.compile(
     r"/((?:19|20)\d\d)(?:[/-](\d\d|[a-z]{3,9})[/-](\d\d)(?=/|$|(?<=\d\d.\d\d)\D)|(\d\d)(\d\d)/)"
 )
-_DAY_IN_SCRIPT = re.compile(r'datePublished(?:\\?"|&quot;): ?(?:\\?"|&quot;)([^"\\&]{8,40})')
+_DAY_IN_SCRIPT = re.compile(rb'datePublished(?:\\?"|&quot;): ?(?:\\?"|&quot;)([\w ,.:+-]{8,40})')
 
 
 class Dating:
@@ -84,17 +84,20 @@ class Dating:
         yield from read(date_marks.beside_headline(scan))
         yield from read(date_lines.publications(byline_lines(scan)))
         yield from read(_days_in_paths([self._url, *declared.own_addresses]))
-        yield from sole(read(date_marks.stated_by(tree, date_marks.PUBLICATION)))
+        yield from self._marked(date_marks.PUBLICATION)
         yield from read(declared.meta_like(_VAGUE_META_NAME))
         yield from read(map(plain, declared.linked_data("dateCreated")))
         yield from read(datelines(scan))
         yield from sole(read(date_lines.labelled(date_lines.page_lines(scan))))
-        for marks in ("time", date_marks.ANY_DATE):
-            yield from sole(read(date_marks.stated_by(tree, marks)))
-        for marks in (date_marks.PUBLICATION, "time", date_marks.ANY_DATE):
-            yield from sole(read(date_marks.stated_outside_cards(tree, marks)))
+        yield from self._marked("time")
+        yield from self._marked(date_marks.ANY_DATE)
         yield from read(filter(date_lines.is_bare_day, title_parts(declared.window_title)))
-        yield from sole(read(_DAY_IN_SCRIPT.findall(tree.html or "")))
+        yield from sole(read(map(bytes.decode, _DAY_IN_SCRIPT.findall(tree.raw_html))))
+
+    def _marked(self, selector: str) -> Iterator[datetime]:
+        marks = date_marks.find(self._tree, selector)
+        yield from sole(self._read(map(date_marks.stated, marks)))
+        yield from sole(self._read(map(date_marks.stated, date_marks.outside_cards(marks))))
 
     def _read(self, texts: Iterable[str]) -> Iterator[datetime]:
         return read_dates(texts, self._declared.language)

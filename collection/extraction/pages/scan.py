@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from operator import attrgetter, mul, not_
 
 from collection.extraction.pages.blocks import Block, Outline, Region
-from collection.extraction.pages.hints import Hint, hint_of
+from collection.extraction.pages.hints import BOILERPLATE_HINTS, Hint, hint_of
 
 MIN_PROSE_CHARS = 30  # outside links; less is a label
 # A region with more than this share of the page's prose is not boilerplate, whatever its name.
 MAX_PROSE_SHARE = {Hint.DOUBTFUL: 0.15, Hint.BOILERPLATE: 0.9}
 
-_CONTAINERS = ("article", "body", "div", "main", "section", "td")
+_CONTAINERS = {"article", "body", "div", "main", "section", "td"}
 
 
 class Totals:
@@ -33,6 +34,7 @@ class Scan:
     blocks: list[Block]
     regions: list[Region]  # children before their parents
     hints: list[Hint]  # for each region
+    marked: dict[Region, Hint]  # the regions whose hints speak against them
     prose: list[int]  # for each block
     headline: int | None
     leads: list[int]
@@ -40,12 +42,12 @@ class Scan:
 
     def boilerplate(self, sparing: Region | None = None) -> list[bool]:
         """For each block, whether a region marks it. Regions around `sparing` do not count."""
-        marked = (
-            region
-            for region, hint in zip(self.regions, self.hints, strict=True)
-            if hint > Hint.BODY and not (sparing and region.holds(sparing))
-        )
+        marked = (region for region in self.marked if not (sparing and region.holds(sparing)))
         return covered(len(self.blocks), marked)
+
+    def within(self, container: Region) -> list[Region]:
+        start, end = container.start, container.end
+        return [region for region in self.regions if start <= region.start and region.end <= end]
 
     def prose_outside(self, mask: Sequence[bool]) -> Totals:
         return _totals_outside(self.prose, mask)
@@ -61,21 +63,24 @@ def scan(outline: Outline, headline: int | None, leads: list[int]) -> Scan:
         for region in regions
         if (hint := hint_of(region)) or region.end - region.start > 1 or region.tag in _CONTAINERS
     }
-    post = _post_around(headline, regions)
-    _reconsider_foreign(hints, prose, headline, post)
-    _doubt_the_largest(hints, prose)
-    return Scan(blocks, list(hints), list(hints.values()), prose, headline, leads, post)
+    post = _post_around(headline, hints)
+    marked = {region: hint for region, hint in hints.items() if hint in BOILERPLATE_HINTS}
+    _reconsider_foreign(marked, prose, headline, post)
+    _doubt_the_largest(marked, prose)
+    hints |= marked
+    marked = {region: hint for region, hint in marked.items() if hint}
+    return Scan(blocks, list(hints), list(hints.values()), marked, prose, headline, leads, post)
 
 
 def covered(block_count: int, regions: Iterable[Region]) -> list[bool]:
-    edges = [0] * (block_count + 1)
-    for region in regions:
-        edges[region.start] += 1
-        edges[region.end] -= 1
-    return [depth > 0 for depth in accumulate(edges[:-1])]
+    mask: list[bool] = []
+    for region in sorted(regions, key=attrgetter("start")):
+        mask += [False] * (region.start - len(mask))
+        mask += [True] * (region.end - len(mask))
+    return mask + [False] * (block_count - len(mask))
 
 
-def _post_around(headline: int | None, regions: list[Region]) -> Region | None:
+def _post_around(headline: int | None, regions: Iterable[Region]) -> Region | None:
     if headline is None:
         return None
     posts = (region for region in regions if region.tag in ("article", "main"))
@@ -88,8 +93,6 @@ def _reconsider_foreign(
     """Boilerplate outside the post is foreign however long; the page's own subject is not."""
     totals = Totals(prose)
     for region, hint in hints.items():
-        if hint <= Hint.BODY:
-            continue
         if post and (region.end <= post.start or post.end <= region.start):
             hints[region] = Hint.FOREIGN
         elif hint is Hint.FOREIGN and (
@@ -108,4 +111,4 @@ def _doubt_the_largest(hints: dict[Region, Hint], prose: list[int]) -> None:
 
 
 def _totals_outside(prose: list[int], mask: Sequence[bool]) -> Totals:
-    return Totals(0 if masked else chars for chars, masked in zip(prose, mask, strict=True))
+    return Totals(map(mul, prose, map(not_, mask)))

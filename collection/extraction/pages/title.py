@@ -27,7 +27,8 @@ def title_parts(title: str) -> list[str]:
 def find_site_names(tree: LexborHTMLParser, declared: Declarations, url: str) -> set[str]:
     """What the site calls itself, squeezed: in meta tags, its domain and its logo."""
     host = (urlsplit(url).hostname or "").removeprefix("www.")
-    logos = [a.text() for a in tree.css("h1 > a") if _HOME.fullmatch(a.attrs.get("href") or "")]
+    links = (child for h1 in tree.tags("h1") for child in h1.iter() if child.tag == "a")
+    logos = [a.text() for a in links if _HOME.fullmatch(a.attrs.get("href") or "")]
     names = [*declared.meta("og:site_name", "application-name"), host, *host.split(".")[:-1]]
     return set(map(squeezed, names + logos))
 

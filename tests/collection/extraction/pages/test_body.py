@@ -65,6 +65,9 @@ def test_what_trails_the_article_is_left_out(tail):
     [
         ("<h2 id=related>Gears</h2><p>They are applewood.</p>", "Gears\n\nThey are applewood."),
         ("<ul><li>Oak</li><li>Elm</li></ul>", "- Oak\n- Elm"),
+        ("<p>Mind the <button>leat</button> here.</p>", "Mind the leat here."),
+        ("<p><b>It was dry.</b> <button>Copy link</button></p>", "It was dry."),
+        ('<div class="elementor-widget-text-editor"><p>It was dry.</p></div>', "It was dry."),
         ("<pre>share: 1\n  of 2</pre>", "share: 1\n  of 2"),
         ("<table><tr><td>Ebb<td>4 h</table>", "Ebb | 4 h"),
         ('<p><span class="date">Monday</span> was dry.</p>', "Monday was dry."),
@@ -97,6 +100,11 @@ def test_the_standfirst_is_kept():
 def test_a_short_post_beats_longer_boilerplate(post, name):
     body = f'<article>{HEADLINE}<p>{post}</p></article><div class="{name}">{LONG_ASIDE}</div>'
     assert read(body).text == post
+
+
+def test_an_article_told_in_captioned_pictures_is_kept():
+    steps = "".join(f"<div><img src=a><p>Step {n}: {ASIDE}</p></div>" for n in range(6))
+    assert read(f"<article>{HEADLINE}{steps}<p>{CLOSING}</p></article>").text.count(ASIDE) == 6
 
 
 def test_a_page_that_is_a_list_of_links_is_kept():
