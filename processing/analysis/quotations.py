@@ -13,8 +13,8 @@ _QUOTATION = re.compile(
 )
 _OMISSION = re.compile(r"\.\.\.|…|\[[^\[\]]*\]")
 _SENTENCE_END = re.compile(r"(?<=[.!?]\s)|(?<=[.!?][\"”’']\s)|(?<=[。！？\n])")
-_UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"  # Thai, Lao, kana and Chinese: each sign counts as a word
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"  # Thai, Lao, kana and Chinese: each sign counts as a word
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 _INVENTED = "\0"  # no stored text holds it
 
 

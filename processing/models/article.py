@@ -48,6 +48,7 @@ class Article(models.Model):
             models.Index(fields=["scraped_at", "id"], name="article_order"),
             models.Index(fields=["origin", "scraped_at"], name="article_by_origin"),
             models.Index(fields=["topic", "scraped_at"], name="article_by_topic"),
+            models.Index(fields=["source", "scraped_at"], name="article_by_type"),
             models.Index(
                 fields=["scraped_at", "id", "topic"],
                 condition=models.Q(awaiting=True),

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-from processing.keywords import _UNSPACED, fold
+from processing.keywords import UNSPACED, fold
 
 SIGNS = "+#"  # words of their own, so that C++ and C# differ from C
 
-_STANDS_ALONE = re.compile(f"[{SIGNS}{_UNSPACED}]")
+_STANDS_ALONE = re.compile(f"[{SIGNS}{UNSPACED}]")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^A-Za-z]*")
 _COMMON_PUNCTUATION = "’‘“”–—…\xa0"
 _INVISIBLE = re.compile(r"[\u00ad\u200d\u2060\ufe00-\ufe0f]")
