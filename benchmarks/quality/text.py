@@ -12,7 +12,9 @@ import time
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import UTC
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -46,6 +48,7 @@ class Reading:
     date: str = ""
     author: str = ""
     wall: str = ""
+    utc_date: str = ""  # `date` is in the zone that the page states; the archive keeps UTC
 
 
 Results = list[tuple[Sample, Reading]]
@@ -62,13 +65,18 @@ def score(corpus: Path) -> list[tuple[str, str]]:
 
     rows = [(f"Text F1, mean of the sets, {len(samples)} pages", beside(mean_f1))]
     for label, keep in _subsets(samples).items():
-        rows.append((f"Text F1, {label}", beside(lambda r, keep=keep: mean_f1(_only(r, keep)))))
+        rows.append((f"Text F1, {label}", beside(partial(_f1_of, keep))))
     for field in ("title", "date", "author"):
-        figure = beside(lambda r, field=field: share_right(r, field), their_metadata)
+        figure = beside(partial(share_right, field=field), their_metadata)
         rows.append((f"Pages with the right {field}", figure))
+    for name in sorted({sample.dataset for sample in samples if sample.gold.get("date")}):
+        figure = beside(partial(_share_dated, dataset=name), their_metadata)
+        rows.append((f"Pages with the right date, {name} set", figure))
     walls = [reading for _, reading in ours if reading.wall]
+    in_utc = [(sample, replace(reading, date=reading.utc_date)) for sample, reading in ours]
     return [
         *rows,
+        ("Pages with the right date, by the day in UTC", f"{share_right(in_utc, 'date'):.3f}"),
         ("Pages with a wrong date", beside(_share_misdated, their_metadata)),
         ("Pages called a wall", f"{len(walls)} of {len(samples)}"),
         (
@@ -88,8 +96,10 @@ def load(corpus: Path) -> Iterator[Sample]:
 
 def read_with_gleanery(document: Document) -> Reading:
     page = read_page(document, {}, Entry(url=document.url, title=""))
-    date = page.published_at.date().isoformat() if page.published_at else ""
-    return Reading(page.text, page.title, date, ", ".join(page.authors), page.wall)
+    reading = Reading(page.text, page.title, author=", ".join(page.authors), wall=page.wall)
+    if not (moment := page.published_at):
+        return reading
+    return replace(reading, date=str(moment.date()), utc_date=str(moment.astimezone(UTC).date()))
 
 
 def _read_text_with_trafilatura(document: Document) -> Reading:
@@ -104,7 +114,7 @@ def _read_all_with_trafilatura(document: Document) -> Reading:
     found = trafilatura.bare_extraction(
         document.body, url=document.url, include_comments=False, with_metadata=True
     )
-    if found is None:
+    if not isinstance(found, trafilatura.settings.Document):
         return Reading()
     return Reading(found.text or "", found.title or "", found.date or "", found.author or "")
 
@@ -130,6 +140,10 @@ def _subsets(samples: list[Sample]) -> dict[str, Callable[[Sample], bool]]:
 
 def _only(results: Results, keep: Callable[[Sample], bool]) -> Results:
     return [(sample, reading) for sample, reading in results if keep(sample)]
+
+
+def _f1_of(keep: Callable[[Sample], bool], results: Results) -> float:
+    return mean_f1(_only(results, keep))
 
 
 def mean_f1(results: Results) -> float:
@@ -193,6 +207,10 @@ def is_right(field: str, found: str, wanted: str | list[str]) -> bool:
 
 def _words(text: str) -> list[str]:
     return [word for word in re.findall(r"\w+", text.casefold()) if word not in ("and", "und")]
+
+
+def _share_dated(results: Results, dataset: str) -> float:
+    return share_right(_only(results, lambda sample: sample.dataset == dataset), "date")
 
 
 def _share_misdated(results: Results) -> float:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from collection.extraction.pages.blocks import Region
+from collection.extraction.pages.blocks import Block, Region
 from collection.extraction.pages.scan import Scan
 
 LINES_BELOW = 10
 LINES_ABOVE = 6
 MAX_LINE_CHARS = 160
+MAX_LINKED_BYLINE_CHARS = 50
 
 _DATELINE = re.compile(r"(.{4,35}\d{4})(?:\)?(?: \(\w+\))? [–—-] |\) (?=[A-Z]))")
 # Steps from the headline, likeliest first: a byline is more often below it than above.
@@ -24,7 +25,7 @@ def byline_lines(scan: Scan) -> Iterator[str]:
         yield scan.blocks[scan.headline].text.partition("\n")[2][:MAX_LINE_CHARS]
     for index in _neighbourhood(scan):
         block = scan.blocks[index]
-        if len(block.text) <= MAX_LINE_CHARS:
+        if len(block.text) <= MAX_LINE_CHARS and not _is_teaser(block):
             yield block.text
 
 
@@ -40,6 +41,11 @@ def byline_regions(scan: Scan) -> list[Region]:
     rank = {index: place for place, index in enumerate(_neighbourhood(scan))}
     near = (r for r in scan.regions if r.start in rank and r.end - r.start <= 3)
     return sorted(near, key=lambda region: rank[region.start])
+
+
+def _is_teaser(block: Block) -> bool:
+    """Another article's title, which may bring its own date and author along."""
+    return len(block.text) > MAX_LINKED_BYLINE_CHARS and block.link_share > 0.9
 
 
 def _neighbourhood(scan: Scan) -> list[int]:

@@ -44,7 +44,7 @@ def _may_be_own(node: LexborNode) -> bool:
 
 
 def _is_revision(node: LexborNode) -> bool:
-    names = f"{node.attrs.get('class')} {node.attrs.get('itemprop')} {node.text()[:12]}"
+    names = f"{node.attrs.get('class')} {node.attrs.get('itemprop')} {node.text().lstrip()[:12]}"
     if label := node.prev:
         names += f" {label.text().rstrip()[-MAX_LABEL_CHARS:]}"
     return "publish" not in names.lower() and bool(REVISION.search(names))

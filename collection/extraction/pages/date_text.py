@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 
-from collection.extraction.dates import parse_date
+from collection.extraction.dates import LONGEST_TEXT, parse_date
 
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT")
 # On the web, those who write a date with dots put the day first.
@@ -20,6 +20,8 @@ _DAY_FIRST_LANGUAGE = re.compile(
 
 def read_date(text: str, language: str = "") -> datetime | None:
     """In the zone that a timestamp states, so that its day is the one that the page shows."""
+    if len(text := " ".join(text.split())) > LONGEST_TEXT:
+        return None
     moment = parse_date(text if _TIMESTAMP.match(text) else _year_first(text, language))
     with suppress(ValueError):
         if moment and (zone := datetime.fromisoformat(text).tzinfo):

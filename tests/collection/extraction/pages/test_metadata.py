@@ -102,6 +102,8 @@ def test_a_date_class_on_the_root_element_is_harmless():
         article(FAR, after=card("2024-05-02") + card("2024-05-03")),
         article(FAR, after='<div class="comments"><p>Posted 2 May 2024</p></div>'),
         article(byline="<p>05/02/2024</p>"),
+        article(byline='<p><a href="/x">02.05.2024 - Weir Repairs Begin At Last On The Coast</a>'),
+        article(byline='<p><time datetime="2024-05-02">\n              Updated today</time></p>'),
         article(byline="<p>The mill last ran on 2 May 1964.</p>"),
         article(after='<div class="comments"><time datetime="2024-05-02">May</time></div>'),
         article(after='<aside><time datetime="2024-05-02">May</time></aside>'),
