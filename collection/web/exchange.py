@@ -126,7 +126,7 @@ class Exchange:
         for cause in _causes(error):
             match cause:
                 case requests.exceptions.ProxyError():
-                    return FetchError("The proxy in GLEANERY_PROXY failed or refused the request.")
+                    return FetchError("The proxy in GLEANERY_PROXY did not pass the request on.")
                 case TimeoutError():
                     return FetchError(f"The request timed out. {too_slow}")
                 case socket.gaierror():
@@ -140,7 +140,7 @@ class Exchange:
                 case requests.exceptions.InvalidURL() | UnicodeError():
                     return UnusableError("The address is not a valid one.")
                 case OSError(strerror=str(reason)):
-                    return FetchError(f"The transfer failed: {reason}.")
+                    return FetchError(f"The transfer broke off: {reason}.")
         return FetchError("The connection broke off before the answer was complete.")
 
 

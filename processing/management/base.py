@@ -4,6 +4,7 @@ import os
 import pkgutil
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -33,11 +34,14 @@ class GleaneryCommand(BaseCommand):
     requires_system_checks = []  # they would import the whole admin
     requires_tables = True
 
-    def execute(self, *args: Any, **options: Any) -> Any:
+    def execute(self, *args: Any, **options: Any) -> None:
+        if isinstance(sys.stdout, TextIOWrapper):  # exports say UTF-8, whatever the locale does
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
         try:
             if self.requires_tables and not _is_migrated():
                 raise CommandError(f"The database is not up to date. Run `{program()} migrate`.")
-            return super().execute(*args, **options)
+            super().execute(*args, **options)
+            self.stdout.flush()  # a full disk must show here, not when Python exits
         except DatabaseError as error:
             raise CommandError(
                 f"The database failed: {one_line(str(error))}. What was saved until then is safe."
@@ -45,7 +49,6 @@ class GleaneryCommand(BaseCommand):
         except BrokenPipeError:
             # The reader, such as `head`, has had enough. Python would complain again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return None
         except OSError as error:
             raise CommandError(str(error)) from error
         except KeyboardInterrupt:

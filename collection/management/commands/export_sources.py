@@ -1,6 +1,4 @@
-import sys
 from argparse import ArgumentParser
-from io import TextIOWrapper
 from typing import Any
 
 from collection.models import ScraperSetting
@@ -17,7 +15,4 @@ class Command(GleaneryCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", newline="")  # the file says that it is UTF-8
         self.stdout.write(export_sources(ScraperSetting.objects.all(), options["format"]))
-        self.stdout.flush()  # a full disk must show here, not when Python exits

@@ -1,6 +1,5 @@
 import sys
 from argparse import ArgumentParser
-from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +23,6 @@ class Command(GleaneryCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # a name the locale cannot show
         try:
             contents = read_sources(_bytes_of(str(options["file"])))
         except UnreadableFileError as error:

@@ -1,6 +1,4 @@
-import sys
 from argparse import ArgumentParser
-from io import TextIOWrapper
 from typing import Any
 
 from processing.export import CONTENT_TYPES, export_lines
@@ -18,8 +16,5 @@ class Command(GleaneryCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         articles = filtered(Article.objects.all(), options).order_by("scraped_at", "id")
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", newline="")  # whatever the locale says
         for line in export_lines(articles, options["format"]):
             self.stdout.write(line, ending="")
-        self.stdout.flush()  # a full disk must show here, not when Python exits

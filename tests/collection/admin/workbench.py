@@ -6,7 +6,7 @@ SOURCES = "/admin/collection/scrapersetting/"
 
 
 def soup(response):
-    return BeautifulSoup(response.content, "lxml")
+    return BeautifulSoup(response.content, "html.parser")
 
 
 def text(response):

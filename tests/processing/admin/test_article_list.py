@@ -24,7 +24,7 @@ def short_pages(monkeypatch):
 def page(client, url):
     response = client.get(url)
     assert response.status_code == 200
-    return BeautifulSoup(response.content, "lxml")
+    return BeautifulSoup(response.content, "html.parser")
 
 
 def titles(soup):

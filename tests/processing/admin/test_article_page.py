@@ -87,7 +87,7 @@ def test_typed_text_survives_a_conflict_and_a_second_save_replaces(reviewer):
 
     response = reviewer.post(url_of(article), fields)
 
-    soup = BeautifulSoup(response.content, "lxml")
+    soup = BeautifulSoup(response.content, "html.parser")
     assert (response.status_code, Analysis.objects.get().summary) == (409, "Theirs.")
     assert "Theirs." in soup.select_one(".conflict").text
     reviewer.post(url_of(article), form_in(soup) | {"verdict": "relevant"})
@@ -99,7 +99,7 @@ def test_a_mistake_in_the_form_does_not_hide_a_conflict(reviewer):
     reviews.decide(article, UserFactory(), Findings("not_relevant"))
     response = reviewer.post(url_of(article), {"verdict": "relevant", "tags": "x" * 101})
     assert "Keep each to 100 characters." in response.text
-    mended = form_in(BeautifulSoup(response.content, "lxml")) | {"verdict": "relevant", "tags": ""}
+    mended = form_in(BeautifulSoup(response.content, "html.parser")) | {"verdict": "relevant", "tags": ""}
     assert reviewer.post(url_of(article), mended).status_code == 409
 
 
