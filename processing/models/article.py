@@ -1,9 +1,8 @@
-import uuid
-
 from django.db import models
 from django.utils import timezone
 
 from processing.models.fields import OrderedDictField
+from processing.models.ids import uuid7
 from processing.models.origin import Origin
 from processing.models.topic import Topic
 
@@ -23,7 +22,7 @@ class TextSource(models.TextChoices):
 
 
 class Article(models.Model):
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    id = models.UUIDField(primary_key=True, default=uuid7, editable=False)
     url_hash = models.CharField(max_length=64, unique=True, editable=False)
     source = models.CharField("type", max_length=5, choices=SourceType)
     origin = models.ForeignKey(
@@ -32,7 +31,7 @@ class Article(models.Model):
     topic = models.ForeignKey(
         Topic, models.SET_NULL, null=True, blank=True, related_name="articles", db_index=False
     )
-    story = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
+    story = models.UUIDField(default=uuid7, editable=False, db_index=True)
     # Mirrors "has no Analysis", so that the queue reads a small index and not the archive.
     awaiting = models.BooleanField(default=True, editable=False)
     published_at = models.DateTimeField("published", null=True, blank=True)
@@ -61,7 +60,7 @@ class Article(models.Model):
 
 
 class ArxivMetadata(models.Model):
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    id = models.UUIDField(primary_key=True, default=uuid7, editable=False)
     article = models.OneToOneField(Article, models.CASCADE, related_name="arxiv")
     arxiv_id = models.CharField(max_length=64, null=True, blank=True)  # noqa: DJ001
     authors = models.JSONField(default=list, blank=True)

@@ -1,0 +1,15 @@
+import secrets
+import time
+from uuid import UUID
+
+_VERSION_AND_VARIANT = 0x7000_8000_0000_0000_0000
+_RANDOM_BITS = 0x0FFF_3FFF_FFFF_FFFF_FFFF
+
+
+def uuid7() -> UUID:
+    """Ids that grow with time are added at the end of an index, and not all over it.
+
+    The standard library has this from Python 3.14.
+    """
+    milliseconds = time.time_ns() // 1_000_000
+    return UUID(int=milliseconds << 80 | _VERSION_AND_VARIANT | secrets.randbits(76) & _RANDOM_BITS)
