@@ -17,6 +17,7 @@ from collection.models import ScraperSetting
 from collection.preview.trial import Sample, Trial, try_out
 from collection.scrapers.base import PAGE_SELECTORS
 from collection.validators import SELECTOR_KEYS
+from processing.admin.marks import marked
 from processing.keywords import KeywordFilter
 from processing.models import SourceType
 
@@ -72,12 +73,12 @@ def _shown(source: ScraperSetting, trial: Trial) -> dict[str, Any]:
         "entries": [
             (
                 entry,
-                keywords.split(entry.job.title or entry.job.url),
-                _excerpt(keywords, entry.text),
+                marked(keywords.split(entry.job.title or entry.job.url)),
+                marked(_excerpt(keywords, entry.text)),
             )
             for entry in trial.entries[:ENTRIES_SHOWN]
         ],
-        "samples": [(sample, keywords.split(_text(sample))) for sample in trial.samples],
+        "samples": [(sample, marked(keywords.split(_text(sample)))) for sample in trial.samples],
     }
 
 

@@ -2,17 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from uuid import UUID
 
 from django.db.models import Count, TextField, Window
 from django.db.models.functions import Left, Length, RowNumber
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from processing.admin.listing import Listing, Place
+from processing.admin.marks import marked
 from processing.keywords import KeywordFilter
 from processing.models import Article, TextSource
 from processing.search.query import parse
@@ -63,7 +64,7 @@ class Card:
             return marked(self.place.hit.snippet)
         if len(self.opening) <= EXCERPT_LENGTH:
             return self.highlight(self.opening)
-        return format_html("{}…", self.highlight(_LAST_WORD.sub("", self.opening)))
+        return format_html("{}…", self.highlight(_LAST_WORD.sub("", self.opening).rstrip(".,;: ")))
 
     @property
     def summary(self) -> str:
@@ -126,14 +127,6 @@ def cards_for(places: Sequence[Place], listing: Listing, *, most_copies: int = 1
         for place in places
         if (article := articles.get(place.pk))
     ]
-
-
-def marked(pieces: Iterable[tuple[str, bool]]) -> SafeString:
-    """Escaped text, with the pieces that are flagged inside <mark>."""
-    start, end = SafeString("<mark>"), SafeString("</mark>")
-    return format_html_join(
-        "", "{}{}{}", ((start, text, end) if found else ("", text, "") for text, found in pieces)
-    )
 
 
 def _copies(stories: Collection[UUID], most: int) -> dict[UUID, tuple[list[Article], int]]:

@@ -8,6 +8,7 @@ from tests.collection.preview.blogs import publish_blog
 from tests.factories import SourceFactory, TopicFactory
 from tests.running import run
 from tests.samples import Arxiv, feed, item, page, publish
+from tests.server import Reply
 
 pytestmark = pytest.mark.django_db
 
@@ -68,6 +69,17 @@ def test_scraped_markup_stays_text_and_a_lost_page_is_explained(editor, site):
     assert "<img src=x>" in text(shown)
     assert "404 Not Found" in text(shown)
     assert not soup(shown).select("img")
+
+
+@pytest.mark.parametrize(("status", "texts"), [(404, ["Only a teaser."]), (500, [])])
+def test_the_feeds_text_stands_in_as_it_does_in_a_run(editor, site, status, texts):
+    site["/lost"] = Reply("", status)
+    site["/feed"] = feed(item(site.url("/lost"), "B", "Only a teaser."))
+    shown = submit(editor, SourceFactory(url=site.url("/feed")), "test")
+    run()
+    assert [sample.text for sample in soup(shown).select(".sample .text")] == texts
+    assert [article.content for article in Article.objects.all()] == texts
+    assert str(status) in text(shown)
 
 
 def test_saved_secrets_go_only_to_the_origin_that_they_were_entered_for(editor, site, new_site):

@@ -117,6 +117,11 @@ def test_a_row_says_what_a_reviewer_needs(reviewer):
     assert not paper.select(".badge")
 
 
+def test_an_excerpt_that_is_cut_after_a_sentence_ends_in_one_mark(reviewer):
+    ArticleFactory(content="Tides. " * 99)
+    assert page(reviewer, QUEUE).select_one(".excerpt").text.endswith("Tides…")
+
+
 def test_search_shows_the_passage_that_matched(reviewer):
     ArticleFactory(content="Filler words. " * 99 + "<b>Neap</b> tides.")
     ArticleFactory()
