@@ -1,6 +1,5 @@
 """The failure log. It is here, and not in processing, because "Retry" fetches."""
 
-from datetime import datetime
 from typing import Any
 
 from django.contrib import admin, messages
@@ -8,11 +7,11 @@ from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from collection import on_demand
+from collection.admin.records import ConditionFilter, RecordAdmin, day_and_time
 from collection.extraction.links import absolute_url
 from collection.models import ScraperSetting
 from processing import analysis
@@ -23,21 +22,14 @@ from processing.text import one_line
 _LONGEST_ADDRESS_SHOWN = 90
 
 
-class StateFilter(admin.SimpleListFilter):
+class StateFilter(ConditionFilter):
     title = parameter_name = "state"
-    CONDITIONS: dict[str, tuple[str, dict[str, Any]]] = {
+    CONDITIONS = {
         "unresolved": ("Unresolved", {"resolved_at": None}),
         "retrying": ("To be tried again", {"resolved_at": None, "next_try_at__isnull": False}),
         "given_up": ("Given up", {"resolved_at": None, "next_try_at": None}),
         "resolved": ("Resolved", {"resolved_at__isnull": False}),
     }
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(value, label) for value, (label, _) in self.CONDITIONS.items()]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        _, condition = self.CONDITIONS.get(self.value() or "", ("", {}))
-        return queryset.filter(**condition)
 
 
 class ChosenSourceFilter(admin.RelatedFieldListFilter):
@@ -52,20 +44,13 @@ class ChosenSourceFilter(admin.RelatedFieldListFilter):
 
 
 @admin.register(FailedTask)
-class FailureAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class FailureAdmin(RecordAdmin):
     actions = ["retry", "resolve"]
     list_display = fields = ("problem", "source", "state", "last_failed")
-    list_display_links = None
     list_filter = [StateFilter, "stage", "failed_at", ("origin", ChosenSourceFilter)]
-    list_per_page = 50
     ordering = [F("resolved_at").desc(nulls_first=True), "-failed_at"]  # type: ignore[list-item]
     search_fields = ["origin__name", "url", "cause"]
     search_help_text = "By source, address or cause."
-    show_facets = admin.ShowFacets.NEVER
-    show_full_result_count = False
-
-    class Media:
-        css = {"all": ["collection/records.css"]}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[FailedTask]:
         # Joining the sources would be done for the whole log, before it is sorted.
@@ -80,20 +65,8 @@ class FailureAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         named = Q(origin__in=Origin.objects.filter(name__icontains=phrase))
         return queryset.filter(named | Q(url__contains=phrase) | Q(cause__icontains=phrase)), False
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: FailedTask | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: FailedTask | None = None) -> bool:
-        return False
-
     def has_act_permission(self, request: HttpRequest) -> bool:
-        return super().has_change_permission(request)
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return super().changelist_view(request, {"title": "Failures", **(extra_context or {})})
+        return request.user.has_perm("processing.change_failedtask")
 
     @admin.action(description="Retry", permissions=["act"])
     def retry(self, request: HttpRequest, failures: FailedTaskQuerySet) -> None:
@@ -136,9 +109,9 @@ class FailureAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.display(ordering="next_try_at")
     def state(self, failure: FailedTask) -> str:
         if failure.resolved_at:
-            tone, label, moment = "good", "Resolved", _moment(failure.resolved_at)
+            tone, label, moment = "good", "Resolved", day_and_time(failure.resolved_at)
         elif failure.next_try_at:
-            tone, label, moment = "warning", "Next try", _moment(failure.next_try_at)
+            tone, label, moment = "warning", "Next try", day_and_time(failure.next_try_at)
         else:
             tone, label, moment = "bad", "Given up", ""
         return format_html('<span class="badge {}">{}</span><small>{}</small>', tone, label, moment)
@@ -146,12 +119,8 @@ class FailureAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.display(ordering="failed_at")
     def last_failed(self, failure: FailedTask) -> str:
         attempts = f"{failure.attempts} attempt{pluralize(failure.attempts)}"
-        return format_html("{}<small>{}</small>", _moment(failure.failed_at), attempts)
+        return format_html("{}<small>{}</small>", day_and_time(failure.failed_at), attempts)
 
 
 def _failures(count: int) -> str:
     return f"{count:,} failure{pluralize(count)}"
-
-
-def _moment(moment: datetime) -> str:
-    return f"{timezone.localtime(moment):%d %b %H:%M}"

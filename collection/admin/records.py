@@ -1,0 +1,51 @@
+"""What the lists of runs and of failures share."""
+
+from datetime import datetime
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.defaultfilters import date
+from django.utils import timezone
+from django.utils.text import capfirst
+
+
+class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """A long list that only Gleanery itself writes."""
+
+    list_display_links = None
+    list_per_page = 50
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+
+    class Media:
+        css = {"all": ["collection/records.css"]}
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False  # deleting a run that is under way would free its claims
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        title = capfirst(self.opts.verbose_name_plural)
+        return super().changelist_view(request, {"title": title, **(extra_context or {})})
+
+
+class ConditionFilter(admin.SimpleListFilter):
+    CONDITIONS: dict[str, tuple[str, dict[str, Any]]]  # each value's label and lookups
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(value, label) for value, (label, _) in self.CONDITIONS.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        _, condition = self.CONDITIONS.get(self.value() or "", ("", {}))
+        return queryset.filter(**condition)
+
+
+def day_and_time(moment: datetime) -> str:
+    return date(timezone.localtime(moment), "j M H:i")
