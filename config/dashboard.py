@@ -15,7 +15,7 @@ from django.utils import timezone
 from collection import health
 from collection.admin.runs import state_badge
 from collection.models import Run, ScraperSetting
-from processing.filters import Status
+from processing.filters import NO_TOPIC, Status
 from processing.models import Article, FailedTask, Topic
 
 DAYS = 14
@@ -103,13 +103,17 @@ def backlog_by_topic() -> list[Bar]:
     pattern = AT_LEAST if sum(row[2] for row in rows) == MOST_COUNTED_IN_QUEUE else "{}"
     stories = {topic and UUID(str(topic)): count for topic, count, _ in rows[:ROWS]}
     names = dict(Topic.objects.filter(pk__in=stories).values_list("pk", "name"))
-    counts = [(names.get(topic), count) for topic, count in stories.items()]
+    queued: dict[str, str] = {"status": Status.AWAITING}
     figures = [
-        (name or "No topic", Figure(count, pattern), {"status": Status.AWAITING, "topic": name})
-        for name, count in counts
+        (
+            names.get(topic, "No topic"),
+            Figure(count, pattern),
+            queued | {"topic": names.get(topic, NO_TOPIC)},
+        )
+        for topic, count in stories.items()
     ]
     if others := sum(count for _, count, _ in rows[ROWS:]):
-        figures.append(("All others", Figure(others, pattern), {"status": Status.AWAITING}))
+        figures.append(("All others", Figure(others, pattern), queued))
     return _bars(figures, 100)
 
 
@@ -133,8 +137,8 @@ def _bars(figures: list[tuple[Any, Figure, dict[str, Any]]], longest: int) -> li
         Bar(
             label,
             figure,
-            f"{articles}?{urlencode({key: value for key, value in filters.items() if value})}",
+            f"{articles}?{urlencode(query)}",
             round(longest * figure.number / most, 1),
         )
-        for label, figure, filters in figures
+        for label, figure, query in figures
     ]

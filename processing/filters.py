@@ -14,6 +14,7 @@ from processing.models import Article, Origin, SourceType, Topic, Verdict
 from processing.search import matching
 from processing.text import one_line
 
+NO_TOPIC = "(none)"
 _YEARS = range(1900, 9999)  # the first and last that Python knows overflow in some time zones
 
 
@@ -28,8 +29,8 @@ class Status(TextChoices):
 class ArticleFilter:
     """Values as people type them. An empty one does not filter."""
 
-    topic: str | None = None  # a name in any letter case, or an id
-    source: str | None = None  # likewise
+    topic: str | None = None  # a name in any letter case, an id, or NO_TOPIC
+    source: str | None = None  # a name in any letter case, or an id
     type: str | None = None
     since: date | str | None = None  # when collected; a day or a moment, and both ends count
     until: date | str | None = None
@@ -44,7 +45,9 @@ class ArticleFilter:
     @cached_property
     def _conditions(self) -> Q:
         conditions = Q()
-        if self.topic:
+        if self.topic and self.topic.strip().lower() == NO_TOPIC:
+            conditions &= Q(topic=None)
+        elif self.topic:
             conditions &= Q(topic__in=_named(Topic, self.topic))
         if self.source:
             conditions &= Q(origin__in=_named(Origin, self.source))

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy as shallow_copy
-from itertools import islice
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -12,6 +11,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from processing.batches import batches
 from processing.findings import Findings
 from processing.models import Analysis, Article, Verdict
 from processing.search import catch_up
@@ -92,8 +92,8 @@ def dismiss(articles: QuerySet[Article], user: User) -> tuple[UUID, int]:
     version: dict[str, Any] = _signed_by(user) | {"verdict": Verdict.NOT_RELEVANT}
     undecided = articles.filter(Q(awaiting=True) | Q(analysis__unchecked=True))
     chosen = dict(undecided.order_by().values_list("story", "pk"))
-    stories, dismissed = iter(chosen), 0
-    while batch := list(islice(stories, STORIES_AT_ONCE)):
+    dismissed = 0
+    for batch in batches(chosen, STORIES_AT_ONCE):
         with transaction.atomic():
             copies = _replaceable(_lock(batch))
             _save(_revised(c, version | {"inherited": c.pk != chosen[c.story]}) for c in copies)

@@ -12,7 +12,7 @@ from django.http import HttpRequest
 
 from processing.admin.cards import Card, cards_for
 from processing.admin.listing import FILTER_PARAMETERS, PLACE_PARAMETERS, Listing, Page, Tally
-from processing.filters import Status
+from processing.filters import NO_TOPIC, Status
 from processing.models import Article, SourceType, Topic
 
 TITLES: dict[str, str] = {
@@ -103,11 +103,12 @@ class ArticleChangeList(ChangeList):
         return self.listing.changed(status="")
 
     @property
-    def topics(self) -> list[tuple[str, bool]]:
-        """Each topic's name, and whether the list is filtered by it."""
+    def topics(self) -> list[tuple[str, str, bool]]:
+        """Each choice's value and label, and whether the list is filtered by it."""
         chosen = (self.listing.filter.topic or "").casefold()
         topics = Topic.objects.values_list("pk", "name")
-        return [(name, chosen in (name.casefold(), str(pk))) for pk, name in topics]
+        named = [(name, name, chosen in (name.casefold(), str(pk))) for pk, name in topics]
+        return [*named, (NO_TOPIC, "No topic", chosen == NO_TOPIC)]
 
     @property
     def source_name(self) -> str:

@@ -25,10 +25,6 @@ MOST_COPIES_REDRAWN = 200
 
 class Button(DeskView):
     @property
-    def scripted(self) -> bool:
-        return self.request.headers.get("X-Requested-With") == "desk"
-
-    @property
     def page_url(self) -> str:
         """The page on which the button was pressed."""
         url = self.request.POST.get("page", "")
@@ -50,11 +46,8 @@ class Button(DeskView):
         return TemplateResponse(self.request, template, context, status=status)
 
     def back(self, message: str, level: int = messages.SUCCESS, url: str = "") -> HttpResponse:
-        url = url or self.page_url
         messages.add_message(self.request, level, message)
-        if self.scripted:  # a redirect would be followed out of sight, and use up the message
-            return HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"Location": url})
-        return HttpResponseRedirect(url)
+        return self.leave_for(url or self.page_url)
 
 
 class GiveVerdict(Button):

@@ -1,16 +1,17 @@
 """What every view of the desk starts from."""
 
 from functools import cached_property
+from http import HTTPStatus
 from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.admin import ModelAdmin
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.views import View
 
-from processing.admin.listing import Listing
+from processing.admin.listing import Listing, rank_in
 from processing.admin.trail import Trail
 from processing.models import Article
 
@@ -38,6 +39,20 @@ class DeskView(View):
             return Article.objects.select_related("analysis").get(pk=self.kwargs["object_id"])
         except ValidationError:
             raise Article.DoesNotExist from None
+
+    @property
+    def scripted(self) -> bool:
+        return self.request.headers.get("X-Requested-With") == "desk"
+
+    @cached_property
+    def rank(self) -> int | None:
+        """Where a search showed the article."""
+        return rank_in(self.request.GET) if self.listing.filter.search else None
+
+    def leave_for(self, url: str) -> HttpResponse:
+        if self.scripted:  # a redirect would be followed out of sight, and use up the messages
+            return HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"Location": url})
+        return HttpResponseRedirect(url)
 
     def require(self, allowed: bool) -> None:
         if not allowed:

@@ -11,7 +11,7 @@ from processing.text import storable
 class KeywordsField(forms.Field):
     """A list of keywords, edited as text."""
 
-    widget = forms.Textarea(attrs={"rows": 4, "cols": 40})
+    widget = forms.Textarea(attrs={"rows": 4, "class": "vLargeTextField"})
     default_validators = [validate_keywords]
 
     def __init__(self, **options: Any) -> None:

@@ -14,7 +14,7 @@ from processing.admin.analysis_form import AnalysisForm, save_buttons
 from processing.admin.cards import Card, cards_for
 from processing.admin.changelist import title_of
 from processing.admin.desk import DeskView
-from processing.admin.listing import Place, rank_in
+from processing.admin.listing import Place
 from processing.findings import Findings
 from processing.models import Analysis, Article
 from processing.relevance import relevance_of
@@ -48,7 +48,16 @@ class ArticlePage(DeskView):
             context = self._context(title="The article has been deleted", form=form)
             template = "admin/processing/article/deleted.html"
             return TemplateResponse(request, template, context, status=HTTPStatus.GONE)
-        return _go_on(self, forwards=True)
+        place = _neighbour(self, forwards=True)
+        return self._show_in_place(place) if place and self.scripted else _go_to(self, place)
+
+    def _show_in_place(self, place: Place) -> HttpResponse:
+        """Spares the page's script a second request."""
+        self.article = Article.objects.select_related("analysis").get(pk=place.pk)
+        self.rank = place.rank
+        response = self.get(self.request, str(place.pk))
+        response["Content-Location"] = self.listing.url("change", place.pk, rank=place.rank)
+        return response
 
     def _save(self, form: AnalysisForm) -> Analysis:
         findings, seen = form.findings, form.cleaned_data["seen"]
@@ -58,9 +67,8 @@ class ArticlePage(DeskView):
         return reviews.give_verdict(self.article, self.user, findings.verdict)
 
     def _render(self, form: AnalysisForm, conflict: reviews.Conflict | None = None) -> HttpResponse:
-        article, listing, request = self.article, self.listing, self.request
-        rank = rank_in(request.GET) if listing.filter.search else None
-        cards = cards_for([Place(article.pk, None)], listing, most_copies=MOST_COPIES)
+        article, listing, rank, request = self.article, self.listing, self.rank, self.request
+        cards = cards_for([Place(article.pk)], listing, most_copies=MOST_COPIES)
         if not cards:
             raise Article.DoesNotExist
         card = cards[0]
@@ -83,6 +91,7 @@ class ArticlePage(DeskView):
             may_decide=reviews.may_decide(self.user, card.article),
             may_delete=self.model_admin.has_delete_permission(request, article),
             actions=[action for action in actions if action[0] not in HAVE_THEIR_OWN_BUTTON],
+            page_url=listing.url("change", article.pk, rank=rank),
             previous_url=listing.url("previous", article.pk, rank=rank),
             next_url=listing.url("next", article.pk, rank=rank),
         )
@@ -106,15 +115,18 @@ class Neighbour(DeskView):
     forwards = True
 
     def get(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        return _go_on(self, self.forwards)
+        return _go_to(self, _neighbour(self, self.forwards), self.forwards)
 
 
-def _go_on(view: DeskView, forwards: bool) -> HttpResponse:
-    listing = view.listing
-    if place := listing.neighbour(view.article, rank_in(view.request.GET), forwards=forwards):
-        return HttpResponseRedirect(listing.url("change", place.pk, rank=place.rank))
+def _neighbour(view: DeskView, forwards: bool) -> Place | None:
+    return view.listing.neighbour(view.article, view.rank or 0, forwards=forwards)
+
+
+def _go_to(view: DeskView, place: Place | None, forwards: bool = True) -> HttpResponse:
+    if place:
+        return view.leave_for(view.listing.url("change", place.pk, rank=place.rank))
     messages.info(view.request, f"That was the {'last' if forwards else 'first'} in this list.")
-    return HttpResponseRedirect(listing.url())
+    return view.leave_for(view.listing.url())
 
 
 def _paragraphs(text: str, card: Card) -> list[SafeString]:

@@ -22,7 +22,10 @@ class TopicForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Topic
         fields = ["name", "description", "keywords", "prompt"]
-        widgets = {"description": AdminTextareaWidget({"rows": 3})}
+        widgets = {
+            "description": AdminTextareaWidget({"rows": 3}),
+            "prompt": AdminTextareaWidget({"rows": 5}),
+        }
 
     def clean_name(self) -> str:
         """Filters and imports find a topic by its name in any letter case."""

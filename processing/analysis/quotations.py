@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from processing.keywords import UNSPACED
+
 _QUOTATION = re.compile(
     r"""
       (?<!\d)"[^"]+" | “[^“”]+” | „[^„“”]+[“”] | «[^«»]+» | »[^«»]+« | 「[^「」]+」 | 『[^『』]+』
@@ -13,8 +15,7 @@ _QUOTATION = re.compile(
 )
 _OMISSION = re.compile(r"\.\.\.|…|\[[^\[\]]*\]")
 _SENTENCE_END = re.compile(r"(?<=[.!?]\s)|(?<=[.!?][\"”’']\s)|(?<=[。！？\n])")
-UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"  # Thai, Lao, kana and Chinese: each sign counts as a word
-_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")  # each such sign counts as a word
 _INVENTED = "\0"  # no stored text holds it
 
 

@@ -21,7 +21,7 @@ Moment = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 
 class ArticleQuery(BaseModel):
     search: Text = Field("", description='Words, "a phrase", or -excluded.')
-    topic: Text = Field("", description="A topic's name.")
+    topic: Text = Field("", description="A topic's name, or (none).")
     source: Text = Field("", description="A source's name.")
     type: Text = Field("", description=f"One of {', '.join(SourceType.values)}.")
     status: Text = Field("", description=f"One of {', '.join(Status.values)}.")

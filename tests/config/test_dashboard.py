@@ -73,6 +73,10 @@ def test_the_backlog_counts_stories_and_links_to_the_queue(reviewer, monkeypatch
     queue = reviewer.get(bars[0].url).text
     assert first.title in queue
     assert "Stray" not in queue
+    strays = reviewer.get(bars[1].url).text
+    assert "Stray" in strays
+    assert first.title not in strays
+    assert "selected>No topic<" in strays
 
     monkeypatch.setattr(dashboard, "ROWS", 1)
     assert figures(dashboard.backlog_by_topic())[1:] == [("All others", "1")]

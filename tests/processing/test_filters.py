@@ -26,6 +26,12 @@ def test_topic_and_source_go_by_name_in_any_case_or_by_id():
     assert kept(source="STRASSE") == kept(source=str(article.origin_id)) == {article}
 
 
+def test_articles_with_no_topic_can_be_chosen():
+    stray, filed = ArticleFactory(), ArticleFactory(topic=TopicFactory(name="None"))
+    assert kept(topic="(none)") == kept(topic=" (None)") == {stray}
+    assert kept(topic="none") == {filed}
+
+
 def test_a_name_that_looks_like_an_id_is_a_name():
     other = ArticleFactory()
     article = ArticleFactory(origin__name=str(other.origin_id))

@@ -6,7 +6,7 @@ from processing import reviews
 from processing.findings import Findings
 from processing.models import Analysis, Article
 from tests.factories import ArticleFactory, ArxivMetadataFactory, UserFactory
-from tests.processing.admin.test_article_list import LIST, QUEUE, page
+from tests.processing.admin.test_article_list import LIST, QUEUE, SCRIPTED, page
 
 MARKUP = '<img src="x">'
 
@@ -31,7 +31,7 @@ def test_a_paper_has_a_contents_list_in_reading_order(reviewer):
 
 def test_the_page_says_why_its_text_falls_short(reviewer):
     metadata = {"text_note": "It answered 404.", "pdf_error": "It is encrypted.", "truncated": True}
-    notes = page(reviewer, url_of(ArticleFactory(metadata=metadata))).select(".note")
+    notes = page(reviewer, url_of(ArticleFactory(metadata=metadata))).select(".notice")
     for note, words in zip(notes, ["404", "encrypted", "too long"], strict=True):
         assert words in note.text
 
@@ -80,6 +80,23 @@ def test_saving_follows_a_searchs_ranking(reviewer, url):
     assert [u.split("?")[0] for u in visited] == [u.split("?")[0] for u in [*links, LIST]]
 
 
+@pytest.mark.parametrize("url", [QUEUE, f"{QUEUE}&q=tides", f"{LIST}?q=tides"])
+def test_a_scripted_save_answers_with_the_next_article(reviewer, url):
+    for repeats in (3, 5, 1):
+        ArticleFactory(content="tides " * repeats)
+    first, *others = page(reviewer, url).select(".card .title")
+    address, fields = first["href"], {"verdict": "relevant", "summary": "Mine."}
+    for link in others:
+        response = reviewer.post(address, fields, headers=SCRIPTED)
+        soup, address = BeautifulSoup(response.content, "html.parser"), response["Content-Location"]
+        assert soup.select_one(".reading h1").text == link.text
+        assert soup.select_one("#analysis-form")["action"] == address
+        assert form_in(soup)["summary"] == ""
+    last = reviewer.post(address, fields, headers=SCRIPTED)
+    assert (last.status_code, last["Location"].split("?")[0]) == (204, LIST)
+    assert Analysis.objects.count() == 3
+
+
 def test_typed_text_survives_a_conflict_and_a_second_save_replaces(reviewer):
     article = ArticleFactory()
     fields = form_in(page(reviewer, url_of(article))) | {"verdict": "relevant", "summary": "Mine."}
@@ -99,7 +116,10 @@ def test_a_mistake_in_the_form_does_not_hide_a_conflict(reviewer):
     reviews.decide(article, UserFactory(), Findings("not_relevant"))
     response = reviewer.post(url_of(article), {"verdict": "relevant", "tags": "x" * 101})
     assert "Keep each to 100 characters." in response.text
-    mended = form_in(BeautifulSoup(response.content, "html.parser")) | {"verdict": "relevant", "tags": ""}
+    mended = form_in(BeautifulSoup(response.content, "html.parser")) | {
+        "verdict": "relevant",
+        "tags": "",
+    }
     assert reviewer.post(url_of(article), mended).status_code == 409
 
 

@@ -1,5 +1,4 @@
 import json
-from base64 import urlsafe_b64encode
 from datetime import timedelta
 from uuid import uuid4
 
@@ -64,7 +63,7 @@ def test_search_goes_with_the_filters_by_date_or_by_rank(api, monkeypatch):
     address = "/api/articles?search=harbour&topic=tides&limit=1"
     assert titles(api, address) == ["Notes", "Harbour wall"]
     assert titles(api, f"{address}&order=best") == ["Harbour wall", "Notes"]
-    monkeypatch.setattr(paging, "BEST_MATCHES", 1)
+    monkeypatch.setattr(paging, "DEEPEST_RANK", 1)
     assert titles(api, f"{address}&order=best") == ["Harbour wall"]
 
 
@@ -105,10 +104,7 @@ def test_a_list_loads_no_text_and_no_query_for_each_row(api):
         ("order=best&search=a&cursor=²", "cursor"),
         ("cursor=é", "cursor"),
         ("cursor=abc", "cursor"),
-        (
-            f"cursor={urlsafe_b64encode(f'0001-01-01 00:00+09/{uuid4()}'.encode()).decode()}",
-            "cursor",
-        ),
+        (f"cursor=00000101000000000000-{uuid4().hex}", "cursor"),
     ],
     ids=lambda value: value[:10],
 )
