@@ -12,12 +12,19 @@ class BackOffice(AdminSite):
     index_title = "Dashboard"
     index_template = "admin/dashboard/index.html"
     site_url = None
+    enable_nav_sidebar = False  # the header has a menu, which also fits a phone
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        from collection.models import Heartbeat  # the site is created before models can load
+        # The site is created before models can load.
+        from collection.models import Heartbeat
+        from config.menu import beyond_the_menu, menu_for
 
-        no_worker = request.user.is_staff and not Heartbeat.objects.recent().exists()
-        return super().each_context(request) | {"no_worker": no_worker}
+        context = super().each_context(request)
+        return context | {
+            "menu": menu_for(request, context["available_apps"]),
+            "other_apps": beyond_the_menu(context["available_apps"]),
+            "no_worker": request.user.is_staff and not Heartbeat.objects.recent().exists(),
+        }
 
     def index(
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None

@@ -27,7 +27,8 @@ def test_a_reviewer_clears_the_queue_by_keyboard_then_searches_and_writes(log_in
     for title in ("Plants", "Trams", "Trains", "Ferries"):
         ArticleFactory(title=title)
     page = log_in("Reviewers")
-    page.goto(QUEUE)
+    page.get_by_role("link", name="Queue", exact=True).click()
+    heading(page, "Tides")
     status = page.locator("#last-step")
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -90,6 +91,40 @@ def test_keys_on_the_article_page(log_in, site):
     page.goto("/admin/processing/article/?status=to_check")
     page.keyboard.press("c")
     heading(page, "Nothing to check")
+
+
+def test_a_decision_on_the_article_page_is_one_request_and_survives_a_conflict(log_in):
+    first, _, third = (ArticleFactory(title=t) for t in ("Tides", "Trams", "Trains"))
+    page = log_in("Reviewers")
+    page.goto(f"/admin/processing/article/{first.pk}/change/?status=awaiting")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+
+    for key, title in [("r", "Trams"), ("d", "Trains")]:
+        page.keyboard.press(key)
+        expect(page.get_by_role("heading", name=title)).to_be_focused()
+    assert len([url for url in requests if "/static/" not in url]) == 2
+    assert str(third.pk) in page.url
+    expect(page.locator("#last-step")).to_have_text("Dismissed “Trams”.")
+
+    reviews.give_verdict(third, UserFactory(username="colleague"), "not_relevant")
+    page.keyboard.type("wMine.")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("alert")).to_contain_text("colleague has already marked")
+    expect(page.get_by_label("Summary")).to_have_value("Mine.")
+    page.get_by_role("button", name="Save as relevant").click()
+    heading(page, "The queue is clear")
+    assert verdicts() == {"Tides": "relevant", "Trams": "not_relevant", "Trains": "relevant"}
+
+
+def test_going_back_after_a_decision_shows_the_article_in_the_address(log_in):
+    first, _ = ArticleFactory(title="Tides"), ArticleFactory(title="Trams")
+    page = log_in("Reviewers")
+    page.goto(f"/admin/processing/article/{first.pk}/change/?status=awaiting")
+    page.keyboard.press("r")
+    heading(page, "Trams")
+    page.evaluate("history.back()")
+    heading(page, "Tides")
 
 
 def test_the_mouse_decides_in_place_meets_a_conflict_and_dismisses_in_bulk(log_in):
