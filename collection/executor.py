@@ -16,6 +16,7 @@ from django.db import connections
 
 from collection.scrapers.base import Scraper
 from collection.scrapers.values import Listing, ScrapedArticle, ScrapeJob
+from collection.web.download import room
 from collection.web.errors import FetchError, RunEndedError
 from collection.web.pacing import CONNECTIONS_PER_HOST, Gate, Gates, host_name
 
@@ -23,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 Owner = TypeVar("Owner")
 
-THREADS = 48
+THREADS = 64
 TASKS_PER_HOST = CONNECTIONS_PER_HOST + 1  # one can be parsed while two download
 FULL_BATCH = 100  # threads wait when this many results are uncollected
 
@@ -82,6 +83,7 @@ class Executor:
         self._timetable: list[tuple[float, int, _Lane]] = []
         self._order = count()
         self._results: list[tuple[Task, Result]] = []
+        self._batch_dealt_with, self._last_batch_dealt_with = threading.Event(), threading.Event()
         lock = threading.Lock()
         self._work_due, self._results_due = threading.Condition(lock), threading.Condition(lock)
         self._threads = self._running = 0
@@ -94,10 +96,11 @@ class Executor:
             return bool(self._running or self._results or self.queued)
 
     @property
-    def has_spare_threads(self) -> bool:
+    def could_use_more(self) -> bool:
+        """Whether threads will soon be idle: few hosts that may be asked are waiting for one."""
         with self._work_due:
-            is_behind = self._timetable and self._timetable[0][0] <= time.monotonic()
-            return self._running < THREADS and not is_behind
+            now = time.monotonic()
+            return sum(opens_at <= now for opens_at, _, _ in self._timetable) < THREADS // 2
 
     def submit(self, task: Task) -> None:
         host = _host_of(task)
@@ -110,11 +113,20 @@ class Executor:
             if self._schedule(lane):
                 self._wake_a_thread()
 
+    def wait(self, seconds: float) -> bool:
+        """Returns True as soon as there is no point in waiting for more results."""
+        self._last_batch_dealt_with.set()  # or the caller would not be asking for more
+        with self._results_due:
+            return self._results_due.wait_for(self._batch_is_ready, seconds)
+
     def results(self, seconds: float) -> list[tuple[Task, Result]]:
         """What finishes within that time; less if nothing is left to wait for."""
+        self.wait(seconds)
         with self._results_due:
-            self._results_due.wait_for(self._batch_is_ready, seconds)
             batch, self._results = self._results, []
+            self._last_batch_dealt_with = self._batch_dealt_with
+            if not self._is_closed:
+                self._batch_dealt_with = threading.Event()
             if len(batch) >= FULL_BATCH:
                 self._work_due.notify_all()
             return batch
@@ -136,6 +148,8 @@ class Executor:
         """Drops the tasks that have not begun. Those under way still report."""
         with self._work_due:
             self._is_closed, self.queued = True, 0
+            self._batch_dealt_with.set()
+            self._last_batch_dealt_with.set()
             self._work_due.notify_all()
         self._gates.close()
 
@@ -160,7 +174,11 @@ class Executor:
     def _work(self) -> None:
         try:
             while taken := self._take():
-                self._finish(*taken, _attempt(taken[1]))
+                with room.kept():
+                    is_listing = isinstance(taken[1], DiscoverTask)
+                    dealt_with = self._finish(*taken, _attempt(taken[1]))
+                    if room.is_taken and is_listing:  # a large feed's entries are as large
+                        dealt_with.wait()
         finally:
             connections.close_all()  # taking a turn at arXiv opens one
 
@@ -190,7 +208,7 @@ class Executor:
             self._wake_a_thread()
         return taken
 
-    def _finish(self, lane: _Lane, task: Task, result: Result | None) -> None:
+    def _finish(self, lane: _Lane, task: Task, result: Result | None) -> threading.Event:
         with self._work_due:
             lane.running -= 1
             self._running -= 1
@@ -199,6 +217,7 @@ class Executor:
                 self._results.append((task, result))
             if self._batch_is_ready():
                 self._results_due.notify()
+            return self._batch_dealt_with
 
 
 def _host_of(task: Task) -> str:

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
+from urllib.parse import unquote
 
 from collection.digests import digest
 from collection.extraction.links import arxiv_id
@@ -29,7 +30,7 @@ class Listed:
 
 def address(url: str) -> str:
     """The part of a link that says which page it opens."""
-    return _SCHEME_AND_WWW.sub("", url, count=1).partition("#")[0].rstrip("/")
+    return unquote(_SCHEME_AND_WWW.sub("", url, count=1).partition("#")[0]).rstrip("/")
 
 
 def link_key(url: str) -> int:
@@ -66,6 +67,7 @@ def _describe(source: ScraperSetting, job: ScrapeJob) -> ListedEntry:
         guid_digest=digest(guid),
         title_digest=digest(job.title),
         text_digest=digest(job.text),
+        date_digest=digest(job.metadata.get("published", "")),
         shares_link=job.metadata.get("no_page") == NO_LINK,
     )
 
@@ -102,11 +104,10 @@ def _settle(group: list[Listed], earlier: list[ListedEntry]) -> Iterator[Listed]
     entries = [listed.entry for listed in group]
     own = [entry for entry in earlier if entry.source_id == entries[0].source_id]
     shared = len(group) > 1 or any(entry.shares_link for entry in entries + own)
-    known = _pair_up(entries, own) if shared else _edited(entries[0], own)
+    known = _pair_up(entries, own, _may_be_an_edit) if shared else _edited(entries[0], own)
+    twins = _twins(entries, earlier, is_ordinary=not (shared or own))
 
-    taken = {entry.url_hash for entry in own}
-    others = {entry.url_hash: entry for entry in earlier if entry.url_hash not in taken}
-    twins = _pair_up(entries, list(others.values()))
+    taken = {entry.url_hash for entry in earlier}
     titles = Counter(entry.title_digest for entry in entries)
     still_listed = {old.url_hash for old in known.values()}
     gone = [old for old in own if old.url_hash not in still_listed]
@@ -135,9 +136,24 @@ def _settle(group: list[Listed], earlier: list[ListedEntry]) -> Iterator[Listed]
 def _edited(entry: ListedEntry, own: list[ListedEntry]) -> dict[int, ListedEntry]:
     """The earlier entry that a link's only entry is, in the form that `_pair_up` gives."""
     candidates = [old for old in own if not _has_replaced(entry, old)]
-    if len(candidates) > 1 and (pair := _pair_up([entry], candidates)):
+    if len(candidates) > 1 and (pair := _pair_up([entry], candidates, _may_be_an_edit)):
         return pair
     return {0: candidates[-1]} if candidates else {}
+
+
+def _twins(
+    listed: list[ListedEntry], earlier: list[ListedEntry], *, is_ordinary: bool
+) -> dict[int, ListedEntry]:
+    """The entries of other sources that are the very same as listed ones."""
+    own = {entry.url_hash for entry in earlier if entry.source_id == listed[0].source_id}
+    others = list(
+        {entry.url_hash: entry for entry in earlier if entry.url_hash not in own}.values()
+    )
+    twins = _pair_up(listed, others, _may_be_a_twin)
+    plain = [other for other in others if not other.entry_key]
+    if is_ordinary and plain and not twins:  # the same link, though perhaps spelled another way
+        return {0: plain[0]}
+    return twins
 
 
 def _has_replaced(new: ListedEntry, old: ListedEntry) -> bool:
@@ -165,7 +181,9 @@ _TRAITS: list[Callable[[ListedEntry], Hashable]] = [
 
 
 def _pair_up(
-    listed: Sequence[ListedEntry], earlier: Sequence[ListedEntry]
+    listed: Sequence[ListedEntry],
+    earlier: Sequence[ListedEntry],
+    is_plausible: Callable[[ListedEntry, ListedEntry], bool],
 ) -> dict[int, ListedEntry]:
     """The earlier entry that each listed one is, by its position."""
     pairs: dict[int, ListedEntry] = {}
@@ -176,7 +194,7 @@ def _pair_up(
             match = candidates.get(value)
             if match is None or position in pairs or match in paired:
                 continue
-            if not _only_the_title_agrees(listed[position], earlier[match]):
+            if is_plausible(listed[position], earlier[match]):
                 pairs[position] = earlier[match]
                 paired.add(match)
     return pairs
@@ -190,15 +208,25 @@ def _by_unique(
     return {value: at for at, value in enumerate(values) if value and counts[value] == 1}
 
 
-def _only_the_title_agrees(new: ListedEntry, old: ListedEntry) -> bool:
-    """As with a daily "Weather": one source's two entries, not one that was edited."""
-    differs = new.guid_digest != old.guid_digest and new.text_digest != old.text_digest
-    return differs and new.source_id == old.source_id and not _place(new)[1]
+def _may_be_an_edit(new: ListedEntry, old: ListedEntry) -> bool:
+    """A title alone is not enough: a source may have a "Weather" every day."""
+    has_same_label = (new.guid_digest or new.date_digest) == (old.guid_digest or old.date_digest)
+    return has_same_label or new.text_digest == old.text_digest or bool(_place(new)[1])
+
+
+def _may_be_a_twin(new: ListedEntry, other: ListedEntry) -> bool:
+    """Two sources may well both have a guid "1", or a "Trailer". So two things must agree."""
+    words = [(new.title_digest, other.title_digest), (new.text_digest, other.text_digest)]
+    labels = [(new.guid_digest, other.guid_digest), (new.date_digest, other.date_digest)]
+    pairs = [*words, *labels, (_place(new)[1], _place(other)[1])]
+    agreements = [ours == theirs for ours, theirs in pairs if ours and theirs]
+    words_agree = any(ours and ours == theirs for ours, theirs in words)
+    return words_agree and sum(agreements) >= min(2, len(agreements))
 
 
 def _updated(old: ListedEntry, new: ListedEntry) -> ListedEntry:
     old.guid_digest, old.title_digest = new.guid_digest, new.title_digest
-    old.text_digest = new.text_digest
+    old.text_digest, old.date_digest = new.text_digest, new.date_digest
     return old
 
 

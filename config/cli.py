@@ -6,6 +6,13 @@ import sys
 
 
 def main() -> None:
+    try:
+        _run_command()
+    except KeyboardInterrupt:  # while still starting; a running command has its own words for it
+        sys.exit(130)
+
+
+def _run_command() -> None:
     # Imported here because every parser process imports this module again, and needs no Django.
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
@@ -21,6 +28,7 @@ def main() -> None:
         sys.stderr.write(f"{error}\n")
         sys.exit(2)
     execute_from_command_line()
+    gc.freeze()  # or Python would sweep them all once more on its way out
 
 
 if __name__ == "__main__":

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+_SAMPLE_BYTES = 2048
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])  # not white space or escape
+_MOST_STRAY_CONTROLS = 20  # compressed data has about 200 in such a sample
+
 
 class UnreadableError(Exception):
     """The document is not what it should be. The message is a sentence for an editor."""
@@ -14,6 +19,15 @@ class Document:
     url: str
     content_type: str
     body: bytes
+
+    @property
+    def is_text(self) -> bool:
+        """By its first bytes, since servers label downloads carelessly. JSON is data, not text."""
+        opening = self.body[:_SAMPLE_BYTES]
+        is_wide = opening.startswith(_UTF16_MARKS) or "utf-16" in self.content_type.lower()
+        controls = len(opening) - len(opening.translate(None, _CONTROL_BYTES))
+        is_json = "json" in self.content_type and opening.lstrip().startswith((b"{", b"["))
+        return not is_json and (is_wide or controls <= _MOST_STRAY_CONTROLS)
 
     def html(self) -> str:
         from w3lib.encoding import html_to_unicode  # only worker processes pay for the import

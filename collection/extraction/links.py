@@ -11,6 +11,7 @@ _TRACKING = re.compile(
     r")(?:=|$)|source=(?:rss-|\w*-{3})",
     re.IGNORECASE,
 )
+_LOGIN = re.compile(r"^(\w+://)[^/?#]*@")
 _PAPER_PATH = re.compile(
     r"/(?:abs|pdf|html)/(?:(?P<new>\d{4}\.\d{4,5})"
     r"|(?P<archive>[a-z-]+)(?:\.[a-z-]+)?/(?P<number>\d{7}))(?:v\d+)?(?:\.pdf)?/?",
@@ -31,7 +32,8 @@ def absolute_url(link: str, base: str) -> str:
 
 
 def canonical_url(url: str) -> str:
-    """An absolute address without tracking parameters; for a paper, its abstract page."""
+    """The address without login or tracking parameters; for a paper, its abstract page."""
+    url = _LOGIN.sub(r"\1", url)
     if paper := arxiv_id(url):
         return paper_url(paper)
     if "?" not in url:

@@ -5,7 +5,7 @@ Each imports its parser only when called, so the main process never pays for one
 
 from collections.abc import Collection, Mapping
 
-from collection.extraction.documents import Document
+from collection.extraction.documents import Document, UnreadableError
 from collection.extraction.results import ArxivReply, Entry, Feed, ListingPage, Page, Pdf, Survey
 
 # Nearly every run needs these, so parser processes are born with them loaded.
@@ -52,6 +52,8 @@ def article(document: Document, selectors: Mapping[str, str], entry: Entry) -> P
     if document.body.lstrip().startswith(b"%PDF-") or "application/pdf" in document.content_type:
         paper = pdf(document)
         return Page("\n\n".join(paper.sections.values()), paper.title)
+    if not document.is_text:
+        raise UnreadableError("The link leads to a file that is not a web page, text or PDF.")
     from collection.extraction.pages.article import read_page
 
     return read_page(document, selectors, entry)

@@ -50,6 +50,7 @@ class ListedEntry(models.Model):
     guid_digest = models.BigIntegerField(default=0)
     title_digest = models.BigIntegerField(default=0)
     text_digest = models.BigIntegerField(default=0)
+    date_digest = models.BigIntegerField(default=0)
     shares_link = models.BooleanField(default=False)
     # What its page gave. Zero characters means that the feed's text had to stand in.
     page_digest = models.BigIntegerField(null=True)

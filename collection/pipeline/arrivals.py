@@ -8,7 +8,7 @@ from collection.pipeline.visit import Fetched, Item, Visit
 from collection.scrapers.values import ScrapedArticle
 from collection.web.errors import FetchError, HostPausedError, MediaError
 from processing.events import ArticleOutcome
-from processing.models import FailedTask, Failure, SourceType, Stage
+from processing.models import FailedTask, Failure, Stage
 from processing.storage import replace_text
 from processing.text import storable
 
@@ -39,13 +39,22 @@ def _accept(articles: Sequence[Fetched]) -> None:
             replace_text(delivery.as_event(item, article))
             delivery.resolve_failures([item.entry.url_hash])
             item.entry.state, item.entry.job, item.entry.note = EntryState.STORED, None, ""
-        elif reason := delivery.keywords_in(item, article).reason:
-            delivery.mark_filtered(item, reason)
         else:
             new.append((item, article))
-    delivery.store(new)
+    _store_if_wanted(new)
     for item, article in new:
         lookalikes.keep_fallback(item, article)
+
+
+def _store_if_wanted(articles: Sequence[Fetched]) -> None:
+    """Only now can keywords judge a blog's posts, and they may have changed for the others."""
+    wanted = []
+    for item, article in articles:
+        if reason := delivery.keywords_in(item, article).reason:
+            delivery.mark_filtered(item, reason)
+        else:
+            wanted.append((item, article))
+    delivery.store(wanted)
 
 
 def _note_page(item: Item, article: ScrapedArticle) -> None:
@@ -65,15 +74,15 @@ def _make_the_best_of(errors: Sequence[tuple[Item, FetchError]]) -> None:
         is_new = entry.state == EntryState.WAITING
         if not will_retry:
             _give_up(item)
-        if is_new and _can_stand_in(item, will_retry=will_retry):
+        if is_new and (article := item.job.stand_in(str(error), for_good=not will_retry)):
             entry.page_length = 0
-            stand_ins.append((item, item.job.as_listed(str(error))))
+            stand_ins.append((item, article))
             pdfs_to_retry += [item] if will_retry else []
         if will_retry or entry.state == EntryState.FAILED:
             item.visit.report.counts[ArticleOutcome.FAILED] += 1
-    delivery.store(stand_ins)
+    _store_if_wanted(stand_ins)
     for item in pdfs_to_retry:
-        if item.entry.state != EntryState.WAITING:
+        if item.entry.state in (EntryState.STORED, EntryState.DUPLICATE):
             item.entry.state, item.entry.job = EntryState.REFETCH, storable(item.job.metadata)
 
 
@@ -99,14 +108,5 @@ def _give_up(item: Item) -> None:
     entry.page_length = entry.page_length or 0
     if entry.state == EntryState.REFETCH:  # the article keeps the text that it has
         entry.state, entry.job = EntryState.STORED, None
-    elif not _can_stand_in(item, will_retry=False):
+    elif not item.job.stand_in(entry.note, for_good=True):
         entry.state, entry.rules = EntryState.FAILED, item.visit.scraper.rules
-
-
-def _can_stand_in(item: Item, *, will_retry: bool) -> bool:
-    match item.job.source_type:
-        case SourceType.ARXIV:
-            return True  # a paper does not wait for its PDF
-        case SourceType.BLOG:
-            return not will_retry and bool(item.job.text)
-    return not will_retry

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
 
@@ -40,13 +41,12 @@ class Claims:
             free = free.order_by("pk").select_for_update(no_key=True)
             won = list(free.values_list("pk", flat=True))
             ScraperSetting.objects.filter(pk__in=won).update(claimed_by=self.run)
-        rows = ScraperSetting.objects.filter(pk__in=wanted).select_related("topic")
-        found: dict[int, tuple[ScraperSetting, bool]] = {
-            row.pk: (row, row.is_due)
-            for row in rows.annotate(is_due=due_for_listing(timezone.now()))
-        }
-        self._report.busy += [found[pk][0].source for pk in found.keys() - won]
-        return [found[pk] for pk in wanted if pk in won and pk in found]
+        rows = ScraperSetting.objects.select_related("topic")
+        found: dict[int, Any] = rows.annotate(is_due=due_for_listing(timezone.now())).in_bulk(
+            wanted
+        )
+        self._report.busy += [found[pk].source for pk in found.keys() - won]
+        return [(found[pk], found[pk].is_due) for pk in wanted if pk in won and pk in found]
 
     def still_held(self) -> set[int]:
         return set(self.run.claimed_sources.filter(enabled=True).values_list("pk", flat=True))
@@ -82,8 +82,9 @@ def free_dead_runs() -> None:
     for run in Run.objects.filter(finished_at=None).annotate(is_silent=is_silent):
         if run.is_silent or presence.has_ended(run.pk):
             with transaction.atomic():
-                run.claimed_sources.update(unfinished=True, crashes=F("crashes") + 1)
-                _back_off_after_crashes(run)
+                run.claimed_sources.update(unfinished=True)
+                if run.trigger == Trigger.WORKER:  # a command may just have been interrupted
+                    _count_crash(run)
                 _close(run, interrupted=True)
 
 
@@ -93,7 +94,8 @@ def _close(run: Run, *, interrupted: bool) -> None:
     Run.objects.filter(pk=run.pk).update(finished_at=timezone.now(), interrupted=interrupted)
 
 
-def _back_off_after_crashes(run: Run) -> None:
+def _count_crash(run: Run) -> None:
+    run.claimed_sources.update(crashes=F("crashes") + 1)
     for source in run.claimed_sources.filter(crashes__gte=CRASHES_BEFORE_BACKING_OFF):
         # At random, so that the innocent part company with the one that is to blame.
         wait = back_off(source.crashes - CRASHES_BEFORE_BACKING_OFF + 1) * random.uniform(1, 3)

@@ -21,6 +21,7 @@ from collection.web.errors import FetchError
 SOURCES_PER_CLAIM = 50
 MOST_SOURCES_AT_ONCE = 1000
 GATHER_SECONDS = 0.2  # results that arrive within this time are written together
+GLANCE_SECONDS = 0.01
 SIGN_OF_LIFE_SECONDS = 2
 
 
@@ -60,12 +61,21 @@ class _Run:
     def work(self, seconds: float, watch: Callable[[Report], None]) -> None:
         stop_at = time.monotonic() + seconds
         while (self.claims.unclaimed or self.visits) and time.monotonic() < stop_at:
-            has_admitted = self.admit_sources()
-            self.handle(self.executor.results(0.005 if has_admitted else GATHER_SECONDS))
+            self.handle(self.gather())
             self.backlog.top_up(self.visits)
             self.end([visit for visit in self.visits if visit.is_done])
             watch(self.report)
         self.wind_down()
+
+    def gather(self) -> list[tuple[Task, Result]]:
+        """Waits for a batch of results, and keeps the threads supplied meanwhile."""
+        until = time.monotonic() + GATHER_SECONDS
+        while self.claims.unclaimed and time.monotonic() < until:
+            if len(self.visits) < MOST_SOURCES_AT_ONCE and self.executor.could_use_more:
+                self.admit_sources()  # no sooner, which leaves the rest to other runs
+            if self.executor.wait(GLANCE_SECONDS):
+                until = 0
+        return self.executor.results(until - time.monotonic())
 
     def handle(self, results: list[tuple[Task, Result]]) -> None:
         self.keep_in_touch()
@@ -87,11 +97,7 @@ class _Run:
         dropped = [item for item, _ in fetched if item.visit.is_withdrawn]
         self.backlog.release(arrivals.receive(wanted, self.visits) + dropped)
 
-    def admit_sources(self) -> bool:
-        """Claims more only while threads are idle, which leaves the rest to other runs."""
-        has_room = len(self.visits) < MOST_SOURCES_AT_ONCE and self.executor.has_spare_threads
-        if not (has_room and self.claims.unclaimed):
-            return False
+    def admit_sources(self) -> None:
         factory = ScraperFactory(self.toolkit)
         visits = []
         for source, is_due_for_listing in self.claims.claim_sources(SOURCES_PER_CLAIM):
@@ -103,7 +109,6 @@ class _Run:
         self.backlog.find(visits)
         self.visits += visits
         self.report.sources += [visit.report for visit in visits]
-        return True
 
     def go_on_listing(self, visit: Visit, result: Result) -> None:
         if isinstance(result, Listing) and result.has_more:

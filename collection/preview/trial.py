@@ -81,17 +81,11 @@ def _samples(bench: Bench, scraper: Scraper, jobs: Sequence[ScrapeJob]) -> list[
         try:
             samples.append(Sample(job, bench.call(scraper.fetch, job)))
         except FetchError as error:
-            samples.append(Sample(job, _stand_in(job, error), str(error)))
+            stand_in = job.stand_in(str(error), for_good=error.lasting)
+            samples.append(Sample(job, stand_in, str(error)))
             if isinstance(error, OutOfTimeError):
                 break
     return samples
-
-
-def _stand_in(job: ScrapeJob, error: FetchError) -> ScrapedArticle | None:
-    """What a run stores at once when it cannot read the page or the PDF."""
-    has_text = job.source_type == SourceType.RSS or bool(job.text)
-    stands_in = job.source_type == SourceType.ARXIV or (error.lasting and has_text)
-    return job.as_listed(str(error)) if stands_in else None
 
 
 def _judge(job: ScrapeJob, article: ScrapedArticle | None, keywords: KeywordFilter) -> Judged:

@@ -27,8 +27,13 @@ from collection.web.pacing import ARXIV, host_name
 PAGE_SIZE = 500
 RESULT_CAP = 10_000  # the server pages no further into one query
 TRIES = 4
+STALLS_BEFORE_GIVING_UP = 2  # look-backs and sweeps go over the same dates again anyway
 ARXIV_CRAWL_DELAY = 15  # what its robots.txt asks; used only to say how long PDFs will take
 SLICES_OF_ONE_RUN = timedelta(hours=1)
+
+
+class EmptyPageError(FetchError):
+    pass
 
 
 class ArxivScraper(Scraper):
@@ -37,13 +42,26 @@ class ArxivScraper(Scraper):
         self._plan = self._plan_run()
         self._seen_in_window: set[str] = set()
         self._reread: set[Window] = set()
+        self._stalled: list[Window] = []
+        self._shortfall: EmptyPageError | None = None
 
     def discover(self) -> Listing:
+        if self._shortfall and not self._plan.windows:
+            raise self._shortfall
         window, *later = self._plan.windows
-        reply = self._ask_patiently(window)
-        self._plan = replace(self._plan, windows=(*self._what_is_left(window, reply), *later))
-        jobs = tuple(map(self._job_for, reply.papers))
-        return Listing(jobs, self._plan.as_cursor(), has_more=bool(self._plan.windows))
+        try:
+            reply = self._ask_patiently(window)
+            left, papers = self._what_is_left(window, reply), reply.papers
+        except EmptyPageError as error:
+            # Should the total itself be wrong, this window must not bar the way to the others.
+            self._shortfall, left, papers = error, [], ()
+            self._seen_in_window.clear()
+            if window.stalls < STALLS_BEFORE_GIVING_UP:
+                self._stalled.append(replace(window, stalls=window.stalls + 1))
+        self._plan = replace(self._plan, windows=(*left, *later))
+        cursor = replace(self._plan, windows=(*self._plan.windows, *self._stalled)).as_cursor()
+        has_more = bool(self._plan.windows or self._shortfall)
+        return Listing(tuple(map(self._job_for, papers)), cursor, has_more)
 
     def fetch_url(self, job: ScrapeJob) -> str:
         return job.metadata.get("pdf_url", "") if self.setting.fetch_pdf else ""
@@ -112,7 +130,7 @@ class ArxivScraper(Scraper):
             raise
         reply = self.parsers.read(readers.arxiv_reply, download)
         if not reply.received and window.offset < reply.total:
-            raise FetchError(
+            raise EmptyPageError(
                 f"arXiv sent an empty page after {window.offset} of {reply.total} results."
             )
         return reply

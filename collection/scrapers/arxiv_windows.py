@@ -23,6 +23,7 @@ class Window:
     first: datetime
     last: datetime
     offset: int = 0
+    stalls: int = 0  # runs in which it ended short of the total that arXiv gave
 
     def __str__(self) -> str:
         return f"submittedDate:[{self.first:{_FORMAT}} TO {self.last:{_FORMAT}}]"
@@ -64,14 +65,16 @@ class Plan:
     def as_cursor(self) -> dict[str, Any]:
         return {
             "dates": [date.isoformat() for date in (self.since, self.planned_at, self.swept_at)],
-            "windows": [[w.first.isoformat(), w.last.isoformat(), w.offset] for w in self.windows],
+            "windows": [
+                [w.first.isoformat(), w.last.isoformat(), w.offset, w.stalls] for w in self.windows
+            ],
         }
 
     @classmethod
     def from_cursor(cls, cursor: dict[str, Any]) -> Self:
         parse = datetime.fromisoformat
         since, planned_at, swept_at = map(parse, cursor["dates"])
-        windows = (Window(parse(a), parse(b), offset) for a, b, offset in cursor["windows"])
+        windows = (Window(parse(a), parse(b), *progress) for a, b, *progress in cursor["windows"])
         return cls(since, planned_at, swept_at, tuple(windows))
 
 

@@ -1,18 +1,21 @@
 """Blogs without a feed: a listing page, read with the editor's selectors."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from typing import Any, NamedTuple
 from urllib.parse import urldefrag
 
 from collection.extraction import readers
-from collection.models import Condition
+from collection.models import Condition, ScraperSetting
 from collection.scrapers.base import Scraper
 from collection.scrapers.values import Listing, ScrapeJob
+from collection.toolkit import Toolkit
 from collection.web.client import PAGE
 from collection.web.download import Download
 from collection.web.errors import FetchError
 
 MAX_PAGES = 10
+MISSES_BEFORE_GIVING_UP = 3
 
 
 class NoLinksError(FetchError):
@@ -21,49 +24,60 @@ class NoLinksError(FetchError):
         self.proposal = proposal
 
 
-class BlogScraper(Scraper):
-    @cached_property
-    def _unread(self) -> dict[str, int]:
-        """Listing pages and their numbers: the first, then any that an earlier run left."""
-        return {self.setting.url: 1} | dict(self.cursor.get("unread", []))
+class _Page(NamedTuple):
+    url: str
+    number: int
+    misses: int = 0  # runs in which it gave no posts
 
-    @cached_property
-    def _read(self) -> set[str]:
-        return set()
+
+class BlogScraper(Scraper):
+    def __init__(self, setting: ScraperSetting, toolkit: Toolkit, **options: Any) -> None:
+        super().__init__(setting, toolkit, **options)
+        left_by_earlier_runs = [_Page(*page) for page in self.cursor.get("unread", [])]
+        self._unread = [_Page(setting.url, 1), *left_by_earlier_runs]
+        self._met = {page.url for page in self._unread}
+        self._missed: list[_Page] = []
+        self._warning = ""
 
     def discover(self) -> Listing:
-        url, number = next(iter(self._unread.items()))
+        page = self._unread[0]
         try:
-            listing = self._read_page(url, number)
+            listing = self._read(page)
         except FetchError as error:
-            if number == 1 or not error.lasting:
+            if page.number == 1 or not error.lasting:
                 raise
-            listing = Listing((), {}, warning=f"Page {number} of the listing was not read. {error}")
-        del self._unread[url]
-        self._read.add(url)
-        cursor = {"unread": [list(page) for page in self._unread.items()]}
-        return replace(listing, cursor=cursor, has_more=bool(self._unread))
+            listing = Listing((), {})
+            self._warning = f"Page {page.number} of the listing was not read. {error}"
+            if page.misses < MISSES_BEFORE_GIVING_UP:
+                self._missed.append(page._replace(misses=page.misses + 1))
+        self._unread.remove(page)
+        cursor = {"unread": [list(left) for left in self._unread + self._missed]}
+        return replace(listing, cursor=cursor, has_more=bool(self._unread), warning=self._warning)
 
     def fetch_url(self, job: ScrapeJob) -> str:
         # A listing has no text of its own to fall back on, whatever `fetch_full_text` says.
         return job.url
 
-    def _read_page(self, url: str, number: int) -> Listing:
+    def _read(self, page: _Page) -> Listing:
         if "links" not in self.selectors:
             raise NoLinksError("The source has no links selector.")
-        download = self.web.get(url, PAGE, self.setting.secrets)
-        page = self.parsers.read(readers.listing, download, self.selectors)
-        if not page.entries and number == 1:
-            raise self._no_links(download, page.matches.get("links", 0))
+        download = self.web.get(page.url, PAGE, self.setting.secrets)
+        found = self.parsers.read(readers.listing, download, self.selectors)
+        if not found.entries:
+            raise self._no_links(download, found.matches.get("links", 0))
         jobs = tuple(
-            self.job_for(replace(entry, url=urldefrag(entry.url).url)) for entry in page.entries
+            self.job_for(replace(entry, url=urldefrag(entry.url).url)) for entry in found.entries
         )
-        # Only the oldest post tells: a pinned one at the top is known on every visit.
-        caught_up = not jobs or (self.rules_were_unchanged and jobs[-1].url in self.known_urls)
-        is_unseen = page.next_page not in {"", url, *self._read}
-        if is_unseen and not caught_up and number < MAX_PAGES:
-            self._unread.setdefault(page.next_page, number + 1)
-        return Listing(jobs, {}, matches=page.matches)
+        may_go_on = found.next_page and found.next_page not in self._met
+        if may_go_on and page.number < MAX_PAGES and not self._has_caught_up(jobs):
+            self._met.add(found.next_page)
+            self._unread.append(_Page(found.next_page, page.number + 1))
+        return Listing(jobs, {}, matches=found.matches)
+
+    def _has_caught_up(self, jobs: Sequence[ScrapeJob]) -> bool:
+        """The oldest post must be known, and not as a lone pinned one among many new."""
+        known = [job.url in self.known_urls for job in jobs]
+        return self.rules_were_unchanged and known[-1] and sum(known) >= min(2, len(known) / 2)
 
     def _no_links(self, download: Download, elements: int) -> NoLinksError:
         survey = self.parsers.read(readers.survey, download, self.known_urls)

@@ -73,6 +73,15 @@ class ScrapeJob:
     def as_entry(self) -> Entry:
         return Entry(self.url, self.title, "", self.summary, "", self.published_at, self.authors)
 
+    def stand_in(self, reason: str, *, for_good: bool) -> ScrapedArticle | None:
+        """What is stored now, when the page cannot be had.
+
+        A paper does not wait for its PDF. A bare link on a blog is not an article.
+        """
+        has_enough = self.text or self.source_type == SourceType.RSS
+        is_paper = self.source_type == SourceType.ARXIV
+        return self.as_listed(reason) if is_paper or (for_good and has_enough) else None
+
     def as_listed(self, reason: str = "") -> ScrapedArticle:
         """The article from the listing alone, with the reason why there is nothing more."""
         extra = {key: value for key, value in self.metadata.items() if key not in _LISTING_KEYS}

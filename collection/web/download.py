@@ -16,6 +16,31 @@ _KEPT_IN_MEMORY = MEGABYTE
 _large_bodies = threading.Semaphore(2)
 
 
+class Room(threading.local):
+    """A thread's place among the few that may have a large body, or its text, in memory."""
+
+    is_taken = False
+    _depth = 0
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        """Once taken inside this block, the place is given up only at the outermost one's end."""
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+            if self.is_taken and not self._depth:
+                self.is_taken = False
+                _large_bodies.release()
+
+    def take(self) -> None:
+        self.is_taken = self.is_taken or _large_bodies.acquire()
+
+
+room = Room()
+
+
 class Body:
     def __init__(self) -> None:
         self.size = 0
@@ -35,7 +60,8 @@ class Body:
         if self._file is None:
             yield b"".join(self._chunks)
             return
-        with _large_bodies:
+        with room.kept():
+            room.take()
             self._file.seek(0)
             yield self._file.read()
 

@@ -25,8 +25,9 @@ REDIRECTS = {301, 302, 303, 307, 308}
 ERROR_BODY_BYTES = 64 * 1024
 
 _MEDIA = re.compile(
-    r"(?:audio|video|image|font)/[\w.+-]+|application/(?:zip|ogg|x-tar|vnd\.android)"
+    r"(?:audio|video|image|font)/[\w.+-]+|application/(?:g?zip|ogg|x-tar|epub|vnd\.(?:android|openxml))"
 )
+_BROKE_OFF = "The connection broke off before the answer was complete."
 _CHUNK_BYTES = 256 * 1024
 
 
@@ -118,6 +119,8 @@ class Exchange:
                     f"The document is larger than the limit of {limit / MEGABYTE:g} MB, "
                     "which GLEANERY_MAX_DOWNLOAD_MB sets."
                 )
+        if _ends_in_mid_stream(response.raw) and not (failed or self._purpose.truncates):
+            raise FetchError(_BROKE_OFF)
         return body
 
     def _explain(self, error: Exception) -> FetchError:
@@ -141,7 +144,14 @@ class Exchange:
                     return UnusableError("The address is not a valid one.")
                 case OSError(strerror=str(reason)):
                     return FetchError(f"The transfer broke off: {reason}.")
-        return FetchError("The connection broke off before the answer was complete.")
+        return FetchError(_BROKE_OFF)
+
+
+def _ends_in_mid_stream(raw: urllib3.HTTPResponse) -> bool:
+    """Without a stated length, only gzip's own end shows a cut, and urllib3 does not look."""
+    inflater = getattr(raw._decoder, "_obj", None)
+    is_unframed = not raw.chunked and raw.length_remaining is None
+    return is_unframed and getattr(inflater, "eof", True) is False
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

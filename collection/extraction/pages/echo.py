@@ -26,6 +26,10 @@ def echoes(text: str, entry: Entry) -> bool:
     )
 
 
+def shares_a_term(text: str, title: str) -> bool:
+    return not _terms(text).isdisjoint(_terms(title))
+
+
 def _holds(text: str, announcement: str, min_terms: int) -> bool:
     terms = _terms(announcement[:SUMMARY_CHARS])
     return len(terms) >= min_terms and sum(term in text for term in terms) >= MIN_SHARE * len(terms)

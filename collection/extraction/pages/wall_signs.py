@@ -47,7 +47,7 @@ CONSENT = Wall(
     r"|we use cookies|bevor (?:sie|du) .*(?:fortf|weiterg).*"
     r"|(?:ihre )?(?:datenschutz|cookie|privatsphäre)-?einstellungen|avant de continuer"
     r"|avant d'accéder à .*|antes de (?:continuar|ir a .*)|prima di continuare.*",
-    sentence=r"(?:we|this (?:web)?site"
+    sentence=r"(?:[^.\n“\x22]{0,50}, )?(?:we|this (?:web)?site"
     r"|our (?:web)?site)(?: and our (?:\w+ ){0,2}partners)? (?:also )?(?:uses?|stores?"
     r"|would like to use) .{0,40}(?:cookies|information on a device)"
     r"|we (?:value|respect|care about) your privacy|by (?:clicking|continuing).{0,80}cookies"

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
+from collection.extraction.pages.echo import shares_a_term
 from collection.extraction.pages.reading import Reading
 from collection.extraction.pages.title import title_parts
 from collection.extraction.pages.wall_signs import LOGIN, WALLS, Wall
@@ -12,6 +13,7 @@ from collection.extraction.pages.words import folded
 from collection.extraction.results import Page
 
 HOME_PAGE = "the site's home page"
+STRANGE_NOTICE = "a short notice that has nothing to do with the entry"
 MAX_WALL_CHARS = max(wall.max_chars for wall in WALLS)
 MAX_NOTICE_CHARS = 400
 MAX_TITLE_WORDS = 9
@@ -23,7 +25,7 @@ _HOME_PATH = re.compile(r"/*(?:[a-z]{2}(?:-[a-z]{2})?/?)?(?:home/?|index\.\w+)?"
 
 def find_wall(page: Page, reading: Reading) -> str:
     """What stands in the article's place, or "" if nothing does."""
-    signs = (_by_redirect, _by_title, _by_text, _by_password_field)
+    signs = (_by_redirect, _by_title, _by_text, _by_password_field, _by_strangeness)
     return next(filter(None, (sign(page, reading) for sign in signs)), "")
 
 
@@ -115,6 +117,20 @@ def _by_password_field(page: Page, reading: Reading) -> str:
         return ""
     field = _PASSWORD_UNDER_HEADLINE if page.text else "[type=password]"
     return LOGIN.name if reading.tree.css_first(field) else ""
+
+
+def _by_strangeness(page: Page, reading: Reading) -> str:
+    """Notices are worded in endless ways, but none has anything to do with the entry."""
+    entry = reading.entry
+    is_bare_notice = 0 < len(page.text) <= MAX_NOTICE_CHARS and not page.matches.get("content")
+    if not (is_bare_notice and entry.title and entry.summary) or page.echoes_entry:
+        return ""
+    said = f"{page.title} {reading.declared.window_title} {page.text}"
+    if folded(entry.title) in folded(said) or shares_a_term(said, entry.title):
+        return ""
+    return (
+        "" if reading.tree.css_first("article") or reading.dating.published_at else STRANGE_NOTICE
+    )
 
 
 def _said_in(tree: LexborHTMLParser, selector: str) -> str:

@@ -29,6 +29,10 @@ def test_a_paper_has_one_address(url, paper):
     assert canonical_url(url) == f"https://arxiv.org/abs/{paper}"
 
 
+def test_a_login_is_no_part_of_an_article_s_address():
+    assert canonical_url("https://me:p@ss@news.example/@a") == "https://news.example/@a"
+
+
 def test_another_site_s_abs_page_is_not_a_paper():
     url = "https://notarxiv.org/abs/2613.00001v2"
     assert canonical_url(url) == url

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -71,6 +72,21 @@ def test_short_and_empty_pages_lose_nothing(arxiv):
     arxiv.add(6)
     answer_in_turn(arxiv, arxiv.reply(arxiv.papers[-1:], 6), arxiv.reply([], 6))
     assert run() == {"new": 6}
+
+
+def test_a_total_that_is_too_high_fails_the_run_but_bars_no_later_paper(arxiv, monkeypatch):
+    monkeypatch.setattr(scraper, "TRIES", 1)
+
+    def overcount(request):
+        reply = arxiv(request)
+        return Reply(re.sub(r"(?<=totalResults>)\d+", lambda n: str(int(n[0]) + 1), reply.body))
+
+    arxiv.site["/api/query"] = overcount
+    for _ in range(5):
+        arxiv.add()
+        counts = run()
+        assert (counts["new"], counts["failed"]) == (1, 1)
+    assert len(ScraperSetting.objects.get().cursor["windows"]) == scraper.STALLS_BEFORE_GIVING_UP
 
 
 def test_a_paper_pushed_out_by_a_tie_is_found(arxiv):

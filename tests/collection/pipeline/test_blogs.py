@@ -42,6 +42,20 @@ def test_paging_stops_at_known_posts_but_not_at_a_pinned_one(site, blog):
     assert len(site.hits("/posts/")) == 3
 
 
+def test_a_post_pinned_at_the_bottom_does_not_stop_paging(blog):
+    blog("ap")
+    run()
+    blog("wxyp", "zap")
+    assert run()["new"] == 4
+
+
+def test_keywords_judge_a_teaser_that_stands_in(site, blog):
+    ScraperSetting.objects.update(keywords=["-sponsored"])
+    teaser = "<p>A sponsored teaser that runs on for long enough to be taken as the summary.</p>"
+    site["/page/1"] = listing("a", "b").replace("</h2>", f"</h2>{teaser}")
+    assert run() == {"filtered": 2}
+
+
 def test_paging_stops_at_the_limit(blog):
     blog(*"abcdefghijkl")
     assert run() == {"new": MAX_PAGES}
@@ -53,10 +67,12 @@ def test_a_listing_that_leads_in_a_circle_ends(site, blog):
     assert run() == {"new": 2}
 
 
-def test_a_listing_page_that_failed_is_read_by_the_next_run(site, blog):
+@pytest.mark.parametrize("reply", [Reply(status=500), Reply(status=403), "<h1>Just a moment</h1>"])
+def test_a_listing_page_that_failed_is_read_by_the_next_run(site, blog, reply):
     blog("a", "b")
-    site["/page/2"] = Reply(status=500)
-    assert run() == {"new": 1, "failed": 1}
+    site["/page/2"] = reply
+    assert run()["new"] == 1
+    assert any(ScraperSetting.objects.values_list("last_error", "listing_warning").get())
 
     blog("a", "b")
     assert run()["new"] == 1

@@ -96,13 +96,25 @@ def test_a_source_that_keeps_killing_runs_backs_off():
     source = SourceFactory()
     for _ in range(claims.CRASHES_BEFORE_BACKING_OFF):
         assert ScraperSetting.objects.due().exists()
-        dead = Run.objects.create(alive_at=timezone.now() - timedelta(hours=1))
+        dead = Run.objects.create(trigger="worker", alive_at=timezone.now() - timedelta(hours=1))
         ScraperSetting.objects.update(claimed_by=dead)
         claims.free_dead_runs()
 
     source.refresh_from_db()
     assert not ScraperSetting.objects.due().exists()
     assert "runs died" in source.last_error
+
+
+def test_interrupted_commands_are_not_held_against_a_source(site):
+    def interrupt(report):
+        raise KeyboardInterrupt
+
+    SourceFactory(url=publish(site, *NAMES))
+    for _ in range(claims.CRASHES_BEFORE_BACKING_OFF):
+        with pytest.raises(KeyboardInterrupt):
+            run(watch=interrupt)
+    claims.free_dead_runs()
+    assert ScraperSetting.objects.due().get().last_error == ""
 
 
 def test_a_source_deleted_during_a_run_does_not_harm_the_others(site, new_site):

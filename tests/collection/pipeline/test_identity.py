@@ -52,6 +52,10 @@ CASES = {
         ],
         ["Weather"] * 3,
     ),
+    "one title every day, one at a time and with no link": (
+        [[entry("", "Status", text, pubDate=day(n))] for n, text in enumerate(["Up", "Down"], 1)],
+        ["Status"] * 2,
+    ),
     "episodes with one description": (
         [[entry("/", name, "A show.", guid=f"{HOME}/#{n}") for n, name in enumerate("AB")]],
         ["A", "B"],
@@ -105,6 +109,34 @@ def test_another_source_arrives_at_the_same_keys(site):
 
     assert titles() == ["A", "B", "C"]
     assert Article.objects.get(title="A").url_hash == UrlHash.from_url(HOME).value
+
+
+@pytest.mark.parametrize(
+    ("one", "two", "stored"),
+    [
+        (
+            [entry("/", n, guid=n[1]) for n in ("A1", "A2")],
+            [entry("/", n, guid=n[1]) for n in ("B1", "B2")],
+            4,
+        ),
+        (
+            [A, entry("/", "Trailer", "Ours", guid="t")],
+            [B, entry("/", "Trailer", "Theirs", guid="u")],
+            4,
+        ),
+        (
+            [entry("/café au lait", "Ours")],
+            [entry("http://notes.example/caf%C3%A9%20au%20lait", "Theirs")],
+            1,
+        ),
+    ],
+    ids=["the same guids", "the same title", "one link spelled two ways"],
+)
+def test_two_sources_under_one_link(site, one, two, stored):
+    site["/one"], site["/two"] = feed(*one), feed(*two)
+    for path in ("/one", "/two"):
+        SourceFactory(url=site.url(path), fetch_full_text=False)
+    assert run()["new"] == stored
 
 
 def test_a_shared_page_is_not_fetched_but_pages_that_differ_by_case_are(site):

@@ -68,9 +68,12 @@ def test_after_the_last_try_the_feed_stands_in(site):
         ("/posts/a", Reply(b"ID3", content_type="audio/mpeg"), "audio/mpeg"),
         ("/posts/a", "<html><body><script>boot()</script></body></html>", "page"),
         ("/posts/a", "<div>" * 50_000, "nest"),
+        ("/posts/a", Reply(bytes(range(256)) * 9, content_type="text/plain"), "not a web page"),
+        ("/posts/a", Reply('{"error": "busy"}', content_type="application/json"), "not a web page"),
+        ("/posts/a", "<p>The URL was rejected. Your support ID is 81.</p>", "short notice"),
         ("/robots.txt", "User-agent: *\nDisallow: /", "robots.txt"),
     ],
-    ids=["missing", "audio", "empty", "nested", "barred"],
+    ids=["missing", "audio", "empty", "nested", "binary", "json", "notice", "barred"],
 )
 def test_after_a_lasting_fault_the_feed_stands_in(site, path, reply, note):
     SourceFactory(url=publish(site, "a"))

@@ -79,8 +79,14 @@ def test_the_deadline_covers_a_whole_chain_of_redirects(web, site, settings):
         web.get(site.url("/"), FEED)
 
 
-def test_a_body_that_is_cut_short_is_an_error(web, site):
-    site["/"] = Reply(iter([b"half"]), headers={"Content-Length": "100"})
+def test_a_compressed_body_needs_no_stated_length(web, site):
+    site["/"] = Reply([gzip.compress(b"whole")], headers={"Content-Encoding": "gzip"})
+    assert web.get(site.url("/"), FEED).body.size == len("whole")
+
+
+@pytest.mark.parametrize("headers", [{"Content-Length": "9999"}, {"Content-Encoding": "gzip"}])
+def test_a_body_that_is_cut_short_is_an_error(web, site, headers):
+    site["/"] = Reply([BOMB[:500]], headers=headers)
     with pytest.raises(FetchError, match="broke off"):
         web.get(site.url("/"), FEED)
 

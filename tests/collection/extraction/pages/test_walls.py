@@ -21,6 +21,7 @@ TITLE = "The tide mill turns again"
     ("body", "wall"),
     [
         (f"<h1>Before you continue</h1><p>{ASIDE}", "a consent wall"),
+        ("<p>When you use our sites and apps, we use cookies to run them.", "a consent wall"),
         (f"<p>{CONSENT}</p><button>Accept all</button>", "a consent wall"),
         (f'{HEADLINE}<div class="consent"><p>{CONSENT}</p></div>', "a consent wall"),
         ("<p>Wir und unsere Partner verwenden Cookies für Werbung.</p>", "a consent wall"),
