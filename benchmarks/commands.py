@@ -83,6 +83,8 @@ class Gleanery:
         return measure("manage.py", *arguments, environment=self.environment, memory=memory)
 
     def set_up(self, feeds: list[str], **fields: Any) -> Measured:
+        # As installing does, for Gleanery and its peers alike.
+        measure("-m", "compileall", "-q", "config", "collection", "processing")
         self("migrate")
         sources = self.folder / "sources.json"
         sources.write_text(json.dumps([{"url": url, **fields} for url in feeds]))

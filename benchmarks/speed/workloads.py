@@ -17,13 +17,19 @@ class Workload:
     feeds: list[str] = field(default_factory=list)
     resources: dict[str, Resource] = field(default_factory=dict)
 
+    def add_feed(self, port: int, items: list[str], etag: str = "", restamp: bool = False) -> None:
+        path = f"/feeds/{len(self.feeds)}"
+        body = _feed(items, STAMP.decode()) if restamp else _feed(items)
+        self.resources[path] = Resource(body, _RSS, etag, restamp)
+        self.feeds.append(_url(len(self.feeds), port, path))
+
 
 def real_pages(corpus: Path, port: int, feeds: int = 100) -> Workload:
     """Ten pages a feed. The feeds give no date or author, so those must come from the page."""
     workload = Workload()
     pages = cycle(
         (Resource(gzip.decompress((folder / f"{name}.html.gz").read_bytes()), "text/html"), gold)
-        for folder, name, gold in _gold(corpus)
+        for folder, name, gold in gold_pages(corpus)
     )
     for feed in range(feeds):
         items = []
@@ -33,15 +39,16 @@ def real_pages(corpus: Path, port: int, feeds: int = 100) -> Workload:
             opening = (gold.get("text") or " ".join(gold.get("with", [])))[:200]
             title = gold.get("title") or opening[:60] or path
             items.append(_item(_url(feed, port, path), title, opening))
-        workload.resources[f"/feeds/{feed}"] = Resource(_feed(items), _RSS)
-        workload.feeds.append(_url(feed, port, f"/feeds/{feed}"))
+        workload.add_feed(port, items)
     return workload
 
 
 def steady_feeds(corpus: Path, port: int, characters: int, feeds: int = 500) -> Workload:
     """Twenty entries a feed. Half send an ETag, and a quarter change only their own date."""
     workload = Workload()
-    lines = (line for _, _, gold in _gold(corpus) for line in gold.get("text", "").splitlines())
+    lines = (
+        line for _, _, gold in gold_pages(corpus) for line in gold.get("text", "").splitlines()
+    )
     paragraphs = [line[:characters] for line in lines if len(line) > 80]
     for feed in range(feeds):
         items = []
@@ -53,15 +60,27 @@ def steady_feeds(corpus: Path, port: int, characters: int, feeds: int = 500) -> 
             html = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in text)
             date = f"<pubDate>{number + 1:02} Jun 2026 10:00:00 GMT</pubDate>"
             items.append(_item(_url(feed, port, f"/{feed}/{number}"), text[0][:60], html, date))
-        etag = f'"feed-{feed}"' if feed % 2 else ""
-        is_restamped = feed % 4 == 0
-        body = _feed(items, STAMP.decode()) if is_restamped else _feed(items)
-        workload.resources[f"/feeds/{feed}"] = Resource(body, _RSS, etag, is_restamped)
-        workload.feeds.append(_url(feed, port, f"/feeds/{feed}"))
+        workload.add_feed(port, items, f'"feed-{feed}"' if feed % 2 else "", restamp=feed % 4 == 0)
     return workload
 
 
-def _gold(corpus: Path) -> list[tuple[Path, str, dict]]:
+def papers(corpus: Path, port: int) -> Workload:
+    """A feed for each PDF, which links to it."""
+    paths = sorted(corpus.glob("arxiv/pdf/*.pdf"))
+    workload = one_entry_feeds(port, len(paths))
+    for feed, path in enumerate(paths):
+        workload.resources[f"/pages/{feed}"] = Resource(path.read_bytes(), "application/pdf")
+    return workload
+
+
+def one_entry_feeds(port: int, feeds: int) -> Workload:
+    workload = Workload()
+    for feed in range(feeds):
+        workload.add_feed(port, [_item(_url(feed, port, f"/pages/{feed}"), f"Entry {feed}", "")])
+    return workload
+
+
+def gold_pages(corpus: Path) -> list[tuple[Path, str, dict]]:
     return [
         (path.parent, name, gold)
         for path in sorted(corpus.glob("pages/*/gold.json"))
