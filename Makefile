@@ -28,6 +28,7 @@ pins:
 
 .venv/%.installed: %.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -r $<
+	@$(BIN)/python -m compileall -q config collection processing
 	@touch $@
 
 $(BIN)/pip:

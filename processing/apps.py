@@ -4,7 +4,6 @@ from django.conf import settings
 
 class ProcessingConfig(AppConfig):
     name = "processing"
-    verbose_name = "Articles"
 
     def ready(self) -> None:
         from processing import handlers  # noqa: F401  Connects the receivers.

@@ -20,6 +20,7 @@ from processing.models import Analysis, Article
 from processing.relevance import relevance_of
 
 MOST_COPIES = 100
+HEADINGS = {"Abstract": "Front matter"}  # the abstract itself already stands above the sections
 HAVE_THEIR_OWN_BUTTON = ("dismiss", "delete_selected")
 
 
@@ -80,7 +81,10 @@ class ArticlePage(DeskView):
             card=card,
             article=card.article,
             paragraphs=_paragraphs(article.content, card),
-            sections=[(name, _paragraphs(text, card)) for name, text in sections.items()],
+            sections=[
+                (HEADINGS.get(name, name), _paragraphs(text, card))
+                for name, text in sections.items()
+            ],
             relevance=relevance_of([article.origin_id])[article.origin_id],
             analysis=analysis,
             form=form,

@@ -22,11 +22,12 @@ def form_in(soup):
 
 
 def test_a_paper_has_a_contents_list_in_reading_order(reviewer):
-    paper = ArxivMetadataFactory(sections={"2 Tides": "One.\n\nTwo.", "10 Silt": "Three."})
+    sections = {"Abstract": "Title.", "2 Tides": "One.\n\nTwo.", "10 Silt": "Three."}
+    paper = ArxivMetadataFactory(sections=sections)
     soup = page(reviewer, url_of(paper.article))
     targets = [soup.select_one(link["href"]).text for link in soup.select(".contents a")]
-    assert targets == ["Abstract", "2 Tides", "10 Silt"]
-    assert [p.text for p in soup.select(".text p")][1:] == ["One.", "Two.", "Three."]
+    assert targets == ["Abstract", "Front matter", "2 Tides", "10 Silt"]
+    assert [p.text for p in soup.select(".text p")][1:] == ["Title.", "One.", "Two.", "Three."]
 
 
 def test_the_page_says_why_its_text_falls_short(reviewer):
