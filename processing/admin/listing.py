@@ -15,7 +15,7 @@ from processing.models import Article
 from processing.paging import DEEPEST_RANK, Cursor, earlier_than_outer, first_cursors, in_order
 from processing.search import Hit, find
 
-PAGE_SIZE = 50
+PAGE_SIZE = 30
 MOST_COUNTED = 500  # going further would read more and more of the archive
 
 # The query string's name for each part of the filter.

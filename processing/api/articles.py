@@ -69,9 +69,10 @@ def save_analysis(request: HttpRequest, id: UUID, body: schemas.NewAnalysis) -> 
 
 def _page(query: schemas.ArticleQuery) -> Page:
     wanted = ArticleFilter(**query.model_dump(exclude={"order", "limit", "cursor"}))
-    if query.order == "best":
+    order = query.order or ("best" if query.search.strip() else "newest")
+    if order == "best":
         return by_rank(wanted, query.cursor, query.limit)
-    return by_date(wanted, query.cursor, query.limit, newest_first=query.order == "newest")
+    return by_date(wanted, query.cursor, query.limit, newest_first=order == "newest")
 
 
 def _address_with(request: HttpRequest, cursor: str) -> str:

@@ -27,8 +27,8 @@ class ArticleQuery(BaseModel):
     status: Text = Field("", description=f"One of {', '.join(Status.values)}.")
     since: Text = Field("", description="Collected on or after this ISO 8601 day or moment.")
     until: Text = Field("", description="Collected on or before this day or moment.")
-    order: Literal["newest", "oldest", "best"] = Field(
-        "newest", description="By time of collection, or a search's best matches first."
+    order: Literal["newest", "oldest", "best"] | None = Field(
+        None, description="By default a search's best matches come first, and otherwise the newest."
     )
     limit: int = Field(50, ge=1, le=200, description="Articles to a page.")
     cursor: Text = Field("", description="Set by the link in `next`.")

@@ -4,6 +4,7 @@ A tsvector's own positions would not do: they end at 16,383 words, and at 255 fo
 """
 
 from functools import partial
+from math import ceil
 
 from django.db import connection
 from django.db.models import BooleanField, F, Max, Q, QuerySet
@@ -20,7 +21,7 @@ FEW_ARTICLES = 500  # a filter that leaves fewer is run once, and its articles a
 # GIN returns every match or none, so the index also holds each entry's era. A common word is
 # then answered from the latest eras, without reading the whole archive's matches.
 ERA = 1024
-ERAS_TRIED = (3, 12, 64)
+FEWEST_ERAS, MOST_ERAS = 4, 300
 _ERA_OF_ENTRY = f"(ARRAY[id / {ERA}])"
 
 
@@ -96,13 +97,14 @@ def _newest(entries: QuerySet[SearchEntry], latest: int, query: Query, count: in
     ids = (
         entries.filter(condition(query)).order_by((F("pk") + 0).desc()).values_list("pk", flat=True)
     )
-    for tried in ERAS_TRIED:
-        if tried > latest:
-            break
+    tried = FEWEST_ERAS
+    while tried <= min(latest, MOST_ERAS):
         eras = list(range(latest, latest - tried, -1))
         recent = list(ids.filter(_holds(f"{_ERA_OF_ENTRY} && %s::bigint[]", eras))[:count])
         if len(recent) == count:
             return recent
+        # At the rate just seen, so many eras hold enough, with half as much again to be safe.
+        tried = ceil(1.5 * tried * count / (len(recent) + 1))
     return list(ids[:count])
 
 

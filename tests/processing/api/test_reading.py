@@ -61,8 +61,8 @@ def test_search_goes_with_the_filters_by_date_or_by_rank(api, monkeypatch):
     ArticleFactory(title="Harbour dues")
     ArticleFactory(title="Weather", topic=tides)
     address = "/api/articles?search=harbour&topic=tides&limit=1"
-    assert titles(api, address) == ["Notes", "Harbour wall"]
-    assert titles(api, f"{address}&order=best") == ["Harbour wall", "Notes"]
+    assert titles(api, f"{address}&order=newest") == ["Notes", "Harbour wall"]
+    assert titles(api, address) == ["Harbour wall", "Notes"]
     monkeypatch.setattr(paging, "DEEPEST_RANK", 1)
     assert titles(api, f"{address}&order=best") == ["Harbour wall"]
 
