@@ -30,8 +30,15 @@ from benchmarks.scale.pages import requests_to_time  # noqa: E402
 from processing.models import Article  # noqa: E402
 
 archive = Archive(arguments.corpus)
+
+
+def time_storing(where: str) -> None:
+    for words in (150, 1200):  # an abstract, and a usual article
+        print(f"Storing {words} words, {where}: {archive.storing_cost(words):.2f} ms", flush=True)
+
+
 if not Article.objects.exists():
-    print(f"Storing an article, empty archive: {archive.storing_cost():.2f} ms", flush=True)
+    time_storing("empty archive")
 archive.grow_to(arguments.articles)
 
 for label, request in requests_to_time(archive).items():
@@ -44,4 +51,4 @@ for label, request in requests_to_time(archive).items():
             raise SystemExit(f"{label} answered {response.status_code}.")
     slow = quantiles(times, n=20)[-1]
     print(f"{label:22} median {median(times):4.0f} ms   95th percentile {slow:4.0f} ms", flush=True)
-print(f"Storing an article, full archive: {archive.storing_cost():.2f} ms")
+time_storing("full archive")

@@ -33,7 +33,7 @@ class Archive:
     def grow_to(self, size: int) -> None:
         for stored in range(Article.objects.count(), size, BATCH):
             with transaction.atomic():
-                events = self._events()
+                events = self._events(WORDS)
                 article_scraped.send(None, events=events)
                 self._note_listed(events)
                 if stored < REVIEWED * size:
@@ -42,9 +42,9 @@ class Archive:
             if connection.vendor == "postgresql":  # as its autovacuum would have, by now
                 cursor.execute("VACUUM ANALYZE")
 
-    def storing_cost(self, batches: int = 25) -> float:
+    def storing_cost(self, words: int, batches: int = 15) -> float:
         """Milliseconds to store one more article."""
-        work = [self._events() for _ in range(batches)]
+        work = [self._events(words) for _ in range(batches)]
         started = time.perf_counter()
         for events in work:
             article_scraped.send(None, events=events)
@@ -54,12 +54,12 @@ class Archive:
         starts = self.random.choices(range(len(self.words)), k=length // 3)
         return " ".join(word for start in starts for word in self.words[start : start + 3])
 
-    def _events(self) -> list[ArticleScrapedEvent]:
+    def _events(self, words: int) -> list[ArticleScrapedEvent]:
         return [
             ArticleScrapedEvent(
                 url=f"{source.url}/{uuid.uuid4()}",
                 title=self.text(9),
-                content=self.text(WORDS),
+                content=self.text(words),
                 source=source.source,
                 topic_id=source.topic_id,
                 origin_id=source.origin_id,
