@@ -13,7 +13,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from django.conf import settings
 
-from collection.extraction import readers, worker
+from collection.extraction import worker
 from collection.extraction.documents import Document, UnreadableError
 from collection.web.download import MEGABYTE, Download
 from collection.web.errors import FetchError, UnusableError
@@ -24,10 +24,6 @@ T = TypeVar("T")
 # One more than there are cores, because each idles while its next document is handed over.
 PROCESSES = min((os.cpu_count() or 1) + 1, 4)
 EXTRA_SECONDS_PER_MEGABYTE = 3
-
-# A plain fork would copy locks that other threads hold.
-_context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload([*readers.PRELOADED, worker.__name__])
 
 
 class _Parser:
@@ -62,9 +58,11 @@ class _Parser:
             if self._is_closed:
                 raise EOFError
             if self._process is None:
-                self._channel, far_end = _context.Pipe()
+                self._channel, far_end = worker.CONTEXT.Pipe()
                 with far_end:
-                    process = _context.Process(target=worker.serve, args=[far_end], daemon=True)
+                    process = worker.CONTEXT.Process(
+                        target=worker.serve, args=[far_end], daemon=True
+                    )
                     process.start()
                 self._process = process
 

@@ -8,14 +8,6 @@ from collections.abc import Collection, Mapping
 from collection.extraction.documents import Document, UnreadableError
 from collection.extraction.results import ArxivReply, Entry, Feed, ListingPage, Page, Pdf, Survey
 
-# Nearly every run needs these, so parser processes are born with them loaded.
-PRELOADED = [
-    "collection.extraction.feeds.reader",
-    "collection.extraction.pages.article",
-    "collection.extraction.readers",
-    "w3lib.encoding",
-]
-
 
 def feed(document: Document) -> Feed:
     from collection.extraction.feeds.reader import read_feed

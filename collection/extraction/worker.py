@@ -1,4 +1,4 @@
-"""The main loop of a parser process."""
+"""How a parser process is born, and its main loop."""
 
 import gc
 import multiprocessing
@@ -7,12 +7,31 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 
 from collection.extraction.documents import UnreadableError
 
 MEMORY_LIMIT_MB = 400
 OUT_OF_MEMORY = f"Reading the document needs more than {MEMORY_LIMIT_MB} MB of memory."
+
+# A plain fork would copy locks that other threads hold.
+CONTEXT = multiprocessing.get_context("forkserver")
+# Nearly every run needs these, so parser processes are born with them loaded.
+CONTEXT.set_forkserver_preload(
+    [
+        __name__,
+        "collection.extraction.feeds.reader",
+        "collection.extraction.pages.article",
+        "collection.extraction.readers",
+        "w3lib.encoding",
+    ]
+)
+
+
+def warm_up() -> None:
+    """Has the parsers loaded on another core, ahead of the first document."""
+    forkserver.ensure_running()
 
 
 def serve(channel: Connection) -> None:
