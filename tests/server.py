@@ -1,7 +1,6 @@
 """A real HTTP server on loopback, whose pages a test can set and whose log it can read."""
 
 import threading
-import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -23,7 +22,6 @@ class Request:
     path: str
     query: dict
     headers: object
-    at: float
 
 
 class Site:
@@ -75,7 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         site, parts = self.server.site, urlsplit(self.path)
-        request = Request(parts.path, dict(parse_qsl(parts.query)), self.headers, time.monotonic())
+        request = Request(parts.path, dict(parse_qsl(parts.query)), self.headers)
         site.requests.append(request)
         reply = site.pages.get(self.path, site.pages.get(parts.path, Reply("Not found", 404)))
         reply = reply(request) if callable(reply) else reply

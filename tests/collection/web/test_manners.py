@@ -7,8 +7,14 @@ from django.utils import timezone
 
 from collection.toolkit import open_toolkit
 from collection.web.arxiv_pace import arxiv_interval
-from collection.web.client import FEED, PAGE
-from collection.web.errors import FetchError, HostPausedError, RateLimitedError, RobotsError
+from collection.web.client import ARXIV_QUERY, FEED, PAGE
+from collection.web.errors import (
+    FetchError,
+    HostPausedError,
+    RateLimitedError,
+    RobotsError,
+    RunEndedError,
+)
 from collection.web.pacing import REFUSALS_BEFORE_A_PAUSE, host_name
 from collection.web.secrets import SecretHeaders, parse_headers
 from tests.factories import SourceFactory
@@ -95,6 +101,18 @@ def test_arxiv_s_hosts_count_as_one_and_are_never_hurried():
     hosts = {host_name(f"https://{host}arxiv.org/") for host in ("", "export.", "rss.")}
     assert [arxiv_interval(host) for host in hosts] == [3]
     assert arxiv_interval(host_name("https://notarxiv.org/")) == 0
+
+
+def test_after_a_request_to_arxiv_another_process_waits_its_turn(web, site, settings):
+    settings.GLEANERY_ARXIV_INTERVAL = 3600
+    site["/"] = "Hello"
+    web.get(site.url("/"), ARXIV_QUERY)
+
+    with open_toolkit() as other:
+        other.web.gates.close()  # so that waiting ends at once
+        with pytest.raises(RunEndedError):
+            other.web.get(site.url("/"), ARXIV_QUERY)
+    assert len(site.requests) == 1
 
 
 def test_cookies_last_for_one_chain_of_redirects(web, site):
