@@ -1,15 +1,31 @@
 """The `gleanery` command."""
 
+import ctypes
 import gc
 import os
 import sys
+from contextlib import suppress
+
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def main() -> None:
     try:
+        _tune_interpreter()
         _run_command()
     except KeyboardInterrupt:  # while still starting; a running command has its own words for it
         sys.exit(130)
+    gc.freeze()  # or Python would sweep every object once more on its way out
+
+
+def _tune_interpreter() -> None:
+    # Start-up makes many objects and little garbage; the default would sweep them repeatedly.
+    gc.set_threshold(50_000)
+    # Or a thread that only hands a page to an idle parser waits 5 ms behind the one that stores.
+    sys.setswitchinterval(0.0005)
+    # glibc gives each thread a heap of its own, which stays as large as its largest feed.
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _run_command() -> None:
@@ -22,10 +38,6 @@ def _run_command() -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
-    # Start-up makes many objects and little garbage; the default would sweep them repeatedly.
-    gc.set_threshold(50_000)
-    # Or a thread that only hands a page to an idle parser waits 5 ms behind the one that stores.
-    sys.setswitchinterval(0.0005)
     if sys.argv[1:2] == ["start"] and "--demo" in sys.argv:
         os.environ["DJANGO_SETTINGS_MODULE"] = "config.demo.settings"
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -35,7 +47,6 @@ def _run_command() -> None:
         sys.stderr.write(f"{error}\n")
         sys.exit(2)
     execute_from_command_line()
-    gc.freeze()  # or Python would sweep them all once more on its way out
 
 
 if __name__ == "__main__":
