@@ -150,6 +150,7 @@ def test_a_failing_database_gives_a_clear_error_and_the_next_run_catches_up(site
                 cursor.execute("PRAGMA busy_timeout = 1")
                 other.execute("BEGIN IMMEDIATE")
             elif mishap == "full":
+                cursor.execute("VACUUM")  # earlier tests leave free pages, which would be room
                 cursor.execute("PRAGMA max_page_count = 1")
             else:
                 cursor.execute("SELECT pg_terminate_backend(pg_backend_pid())")
