@@ -174,13 +174,15 @@ class Executor:
     def _work(self) -> None:
         try:
             while taken := self._take():
-                with room.kept():
-                    is_listing = isinstance(taken[1], DiscoverTask)
-                    dealt_with = self._finish(*taken, _attempt(taken[1]))
-                    if room.is_taken and is_listing:  # a large feed's entries are as large
-                        dealt_with.wait()
+                self._carry_out(*taken)
         finally:
             connections.close_all()  # taking a turn at arXiv opens one
+
+    def _carry_out(self, lane: _Lane, task: Task) -> None:
+        with room.kept():
+            dealt_with = self._finish(lane, task, _attempt(task))
+            if room.is_taken and isinstance(task, DiscoverTask):
+                dealt_with.wait()  # a large feed's entries take as much memory as it did
 
     def _take(self) -> tuple[_Lane, Task] | None:
         with self._work_due:

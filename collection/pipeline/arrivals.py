@@ -83,7 +83,7 @@ def _make_the_best_of(errors: Sequence[tuple[Item, FetchError]]) -> None:
     _store_if_wanted(stand_ins)
     for item in pdfs_to_retry:
         if item.entry.state in (EntryState.STORED, EntryState.DUPLICATE):
-            item.entry.state, item.entry.job = EntryState.REFETCH, storable(item.job.metadata)
+            delivery.leave_for_later(item, EntryState.REFETCH)
 
 
 def _record(item: Item, error: FetchError) -> bool:

@@ -83,8 +83,13 @@ def mark_filtered(item: Item, reason: str) -> None:
 
 
 def put_in_backlog(item: Item, state: EntryState) -> None:
-    item.entry.state, item.entry.job = state, storable(item.job.metadata)
+    leave_for_later(item, state)
     item.visit.has_backlog = True
+
+
+def leave_for_later(item: Item, state: EntryState) -> None:
+    """Keeps on the entry all that a later run needs to finish it."""
+    item.entry.state, item.entry.job = state, storable(item.job.metadata)
 
 
 def resolve_failures(url_hashes: Sequence[str]) -> None:
@@ -105,7 +110,7 @@ def _settle(item: Item, article: ScrapedArticle, outcome: ArticleOutcome) -> boo
         visit.report.note_problem(entry.url, "It could not be saved; see the failure log.")
         visit.dealt_with.add(entry.url_hash)
         if entry.state not in _COLLECTED:
-            entry.state, entry.job = EntryState.WAITING, storable(item.job.metadata)
+            leave_for_later(item, EntryState.WAITING)
         return False
     was_waiting = entry.state == EntryState.WAITING
     if outcome == ArticleOutcome.NEW:
