@@ -21,7 +21,7 @@ from benchmarks.speed import web, workloads
 FEEDS, LATENCY = 1000, 2.0
 DATABASE = "gleanery_benchmark"
 COLLECT_NOW = (
-    "from collection import on_demand; on_demand.collect_now(ScraperSetting.objects.all())"
+    "from collection.sources import on_demand; on_demand.collect_now(ScraperSetting.objects.all())"
 )
 
 

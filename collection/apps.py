@@ -5,4 +5,4 @@ class CollectionConfig(AppConfig):
     name = "collection"
 
     def ready(self) -> None:
-        from collection import workers  # noqa: F401  Connects the receivers.
+        from collection.monitoring import heartbeat, notifications  # noqa: F401  Connects the receivers.

@@ -9,8 +9,15 @@ from django.utils import timezone
 from django_q.models import OrmQ, Task
 from django_q.tasks import async_task
 
-from collection import presence
-from collection.models import EntryState, Heartbeat, ListedEntry, Run, ScraperSetting, Trigger
+from collection.models import (
+    EntryState,
+    Heartbeat,
+    ListedEntry,
+    Run,
+    ScraperSetting,
+    Trigger,
+    presence,
+)
 from collection.pipeline.run import SOURCES_PER_CLAIM, collect
 from processing.models import FailedTask
 

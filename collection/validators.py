@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from collection.extraction.arxiv_query import quote_query
 from collection.extraction.links import absolute_url
-from collection.scrapers.arxiv_query import quote_query
 
 SELECTOR_KEYS = ("links", "next_page", "title", "content", "published", "author", "remove")
 

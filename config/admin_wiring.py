@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 
-from collection import on_demand
+from collection.sources import on_demand
 from processing.admin.articles import ArticleAdmin
 from processing.models import Article
 

@@ -12,11 +12,11 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
-from collection import health
 from collection.admin.runs import state_badge
 from collection.models import Run, ScraperSetting
-from processing.filters import NO_TOPIC, Status
+from collection.monitoring import health
 from processing.models import Article, FailedTask, Topic
+from processing.query.filters import NO_TOPIC, Status
 
 DAYS = 14
 MOST_COUNTED_A_DAY = 2000  # a fuller day is added up from its runs

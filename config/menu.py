@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from processing.filters import Status
+from processing.query.filters import Status
 
 _MODELS = ("Article", "ScraperSetting", "Topic", "FailedTask", "Run", "ApiToken")
 

@@ -6,9 +6,10 @@ class ProcessingConfig(AppConfig):
     name = "processing"
 
     def ready(self) -> None:
-        from processing import handlers  # noqa: F401  Connects the receivers.
         from processing.analysis import queue  # noqa: F401
-        from processing.own_receivers import load_receivers
+        from processing.ingest import handlers  # noqa: F401  Connects the receivers.
+        from processing.ingest.own_receivers import load_receivers
+        from processing.review import decisions  # noqa: F401
         from processing.search import upkeep  # noqa: F401
 
         load_receivers(settings.GLEANERY_RECEIVERS)

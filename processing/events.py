@@ -10,7 +10,7 @@ from uuid import UUID
 from django.dispatch import Signal
 
 from processing.models import Article, SourceType
-from processing.url_hash import UrlHash
+from processing.models.url_hash import UrlHash
 
 
 class _Signal(Signal):

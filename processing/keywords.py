@@ -9,11 +9,8 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-# Scripts that put no spaces between words, or none before particles: a word may be anywhere.
-UNSPACED = (
-    r"\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-    r"\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
-)
+from processing.text.scripts import UNSPACED
+
 _VOWEL_SIGNS = r"\u0900-\u0963\u0966-\u0dff"  # Indic marks are part of a word, though not of \w
 _ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad\u200b]")
 _LOOKALIKES = str.maketrans("øłđıħ’‘‐‑–", "oldih''---")

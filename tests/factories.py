@@ -5,7 +5,7 @@ from factory.django import DjangoModelFactory
 from collection.models import ScraperSetting
 from processing.events import ArticleScrapedEvent
 from processing.models import Analysis, Article, ArxivMetadata, Origin, Topic, Verdict
-from processing.url_hash import UrlHash
+from processing.models.url_hash import UrlHash
 
 PASSWORD = "only for these tests"
 

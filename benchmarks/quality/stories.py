@@ -147,8 +147,8 @@ def _store(posts: list[Post], folder: str) -> list[object]:
     django.setup()
     call_command("migrate", verbosity=0)
     from processing.events import ArticleScrapedEvent
+    from processing.ingest.use_cases import ProcessScrapedArticleUseCase
     from processing.models import Article
-    from processing.use_cases import ProcessScrapedArticleUseCase
 
     events = [
         ArticleScrapedEvent(f"https://{p.source}.example/{n}", p.title, " ".join(p.words), p.source)

@@ -10,12 +10,12 @@ from django.template.response import TemplateResponse
 
 from collection.admin.inputs import AddressInput, without_login
 from collection.admin.source_list import TEMPLATES
-from collection.editing import same_source
 from collection.models import ScraperSetting
-from collection.naming import FreeNames
-from collection.preview.bench import open_bench
-from collection.preview.detection import Finding, detect, draft
 from collection.scrapers.values import Listing
+from collection.sources.editing import same_source
+from collection.sources.naming import FreeNames
+from collection.sources.preview.detection import Finding, detect, draft
+from collection.sources.preview.previewer import open_previewer
 from collection.web.errors import FetchError
 from processing.models import SourceType, Topic
 
@@ -68,8 +68,8 @@ def _look_up(request: HttpRequest, form: AddressForm) -> dict[str, Any]:
     if existing := same_source(source):
         return {"existing": existing}
     try:
-        with open_bench() as bench:
-            finding = detect(bench, typed, wanted_type)
+        with open_previewer() as previewer:
+            finding = detect(previewer, typed, wanted_type)
     except (FetchError, ValidationError) as error:
         cause = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
         if source.source_type != SourceType.ARXIV:

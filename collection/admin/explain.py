@@ -8,15 +8,15 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
-from collection.explain import Verdict, explain
+from collection.sources.explain import Disposition, explain
 
 _TONES = {
-    Verdict.STORED: "good",
-    Verdict.DUPLICATE: "good",
-    Verdict.BARRED: "warning",
-    Verdict.WAITING: "warning",
-    Verdict.FILTERED: "warning",
-    Verdict.FAILED: "bad",
+    Disposition.STORED: "good",
+    Disposition.DUPLICATE: "good",
+    Disposition.BARRED: "warning",
+    Disposition.WAITING: "warning",
+    Disposition.FILTERED: "warning",
+    Disposition.FAILED: "bad",
 }
 
 

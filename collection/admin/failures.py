@@ -10,14 +10,14 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
 
-from collection import on_demand
 from collection.admin.records import ConditionFilter, RecordAdmin, day_and_time
 from collection.extraction.links import absolute_url
 from collection.models import ScraperSetting
+from collection.sources import on_demand
 from processing import analysis
 from processing.models import FailedTask, Origin, Stage
 from processing.models.failure import FailedTaskQuerySet
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 _LONGEST_ADDRESS_SHOWN = 90
 

@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from collection.naming import web_address
-from collection.web.secrets import parse_headers, split_credentials
+from collection.models.secret_headers import parse_headers, split_credentials
+from collection.sources.naming import web_address
 
 _NO_ASSISTANCE = {"spellcheck": "false", "autocapitalize": "off", "autocomplete": "off"}
 

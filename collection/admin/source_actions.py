@@ -12,9 +12,9 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 
-from collection import editing, on_demand
 from collection.admin.source_list import TEMPLATES
 from collection.models import ScraperSetting
+from collection.sources import editing, on_demand
 
 Sources = QuerySet[ScraperSetting]
 

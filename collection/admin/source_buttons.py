@@ -10,9 +10,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from collection import editing, on_demand
 from collection.admin import source_actions
 from collection.models import ScraperSetting
+from collection.sources import editing, on_demand
 
 
 @require_POST

@@ -8,14 +8,14 @@ from django.db.models import TextChoices
 
 from collection.admin.inputs import AddressInput, CodeInput, HeadersField, without_login
 from collection.models import ARXIV_API, ScraperSetting
+from collection.models.secret_headers import split_credentials
 from collection.models.source import LONGEST_URL
-from collection.naming import FreeNames, web_address
 from collection.scrapers.base import PAGE_SELECTORS
+from collection.sources.naming import FreeNames, web_address
 from collection.validators import SELECTOR_KEYS, validate_selector
-from collection.web.secrets import split_credentials
 from processing.admin.fields import KeywordsField
 from processing.models import SourceType
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 # The text fields that each type ignores. workbench.css hides them.
 _UNSUITED: dict[str, tuple[str, ...]] = {

@@ -12,8 +12,8 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 
 from collection.admin.source_status import Status, statuses
-from collection.health import STATES
 from collection.models import ScraperSetting
+from collection.monitoring.health import STATES
 
 TEMPLATES = "admin/collection/scrapersetting/workbench"
 ATTENTION = "attention"

@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from collection.admin.progress import Progress, progress_of
-from collection.health import State, state_of
 from collection.models import ScraperSetting
-from processing.relevance import Relevance, relevance_of
+from collection.monitoring.health import State, state_of
+from processing.review.relevance import Relevance, relevance_of
 
 
 @dataclass(frozen=True, slots=True)

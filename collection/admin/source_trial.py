@@ -14,8 +14,8 @@ from collection.admin.source_form import SourceForm
 from collection.admin.source_list import TEMPLATES
 from collection.admin.source_status import unused_headers_warning
 from collection.models import ScraperSetting
-from collection.preview.trial import Sample, Trial, try_out
 from collection.scrapers.base import PAGE_SELECTORS
+from collection.sources.preview.trial import Sample, Trial, try_out
 from collection.validators import SELECTOR_KEYS
 from processing.admin.marks import marked
 from processing.keywords import KeywordFilter

@@ -13,15 +13,15 @@ from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
 
-from collection import editing, on_demand
 from collection.admin import add_box, explain, source_buttons, source_trial, transfer
 from collection.admin.progress import overall_progress
 from collection.admin.source_actions import ACTIONS
 from collection.admin.source_form import FIELDSETS, SourceForm
 from collection.admin.source_list import COLUMNS, TEMPLATES, SourceChangeList, StateFilter
 from collection.admin.source_status import statuses, unused_headers_warning
-from collection.health import worst_first
 from collection.models import ScraperSetting
+from collection.monitoring.health import worst_first
+from collection.sources import editing, on_demand
 
 _keep_out_of_error_reports = sensitive_post_parameters("address", "url", "new_headers")
 

@@ -17,10 +17,10 @@ from django.utils import timezone
 from django.views import View
 
 from collection.models import ScraperSetting
-from collection.transfer import files
-from collection.transfer.importing import import_sources, plan_import
-from collection.transfer.plan import Action, Plan
-from collection.transfer.rows import MOST_ROWS, UnreadableFileError
+from collection.sources.transfer import files
+from collection.sources.transfer.importing import import_sources, plan_import
+from collection.sources.transfer.plan import Action, Plan
+from collection.sources.transfer.rows import MOST_ROWS, UnreadableFileError
 
 MOST_ROWS_SHOWN = 500  # of each kind
 PREVIEW_LASTS = timedelta(hours=1)

@@ -6,7 +6,15 @@ Each imports its parser only when called, so the main process never pays for one
 from collections.abc import Collection, Mapping
 
 from collection.extraction.documents import Document, UnreadableError
-from collection.extraction.results import ArxivReply, Entry, Feed, ListingPage, Page, Pdf, Survey
+from collection.extraction.results import (
+    ArxivReply,
+    Entry,
+    ExtractedPage,
+    Feed,
+    ListingPage,
+    Pdf,
+    Survey,
+)
 
 
 def feed(document: Document) -> Feed:
@@ -39,11 +47,11 @@ def pdf(document: Document) -> Pdf:
     return read_pdf(document)
 
 
-def article(document: Document, selectors: Mapping[str, str], entry: Entry) -> Page:
+def article(document: Document, selectors: Mapping[str, str], entry: Entry) -> ExtractedPage:
     """What an entry's link leads to: a web page, or now and then a PDF."""
     if document.body.lstrip().startswith(b"%PDF-") or "application/pdf" in document.content_type:
         paper = pdf(document)
-        return Page("\n\n".join(paper.sections.values()), paper.title)
+        return ExtractedPage("\n\n".join(paper.sections.values()), paper.title)
     if not document.is_text:
         raise UnreadableError("The link leads to a file that is not a web page, text or PDF.")
     from collection.extraction.pages.article import read_page

@@ -52,14 +52,14 @@ class Survey:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class ExtractedPage:
     text: str
     title: str = ""
     published_at: datetime | None = None
     authors: tuple[str, ...] = ()
     matches: dict[str, int] = field(default_factory=dict)  # elements matched, by selector key
     wall: str = ""  # what stands in the article's place, such as "a consent wall"
-    echoes_entry: bool = False  # the text clearly belongs to the entry that led here
+    matches_entry: bool = False  # the text clearly belongs to the entry that led here
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from django.core.management.base import OutputWrapper
 
 from collection.pipeline.report import FILTERED, Report
 from processing.events import ArticleOutcome
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 _COLUMNS = {
     ArticleOutcome.NEW: "New",

@@ -7,11 +7,11 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
 
-from collection.preview.detection import Finding
+from collection.sources.preview.detection import Finding
 from collection.web.client import ARXIV_QUERY
 from collection.web.errors import FetchError
 from processing.management.base import UsageError
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 
 def patience() -> float:

@@ -44,7 +44,7 @@ class ListedEntry(models.Model):
     url_hash = models.CharField(max_length=64)
     state = models.CharField(max_length=9, choices=EntryState)
     listed_at = models.DateTimeField(default=timezone.now)
-    # How to recognise it when it is listed again; see collection.identity.
+    # How to recognise it when it is listed again; see collection.pipeline.identity.
     link_key = models.BigIntegerField(db_index=True)
     entry_key = models.CharField(max_length=16, blank=True)
     guid_digest = models.BigIntegerField(default=0)

@@ -10,10 +10,10 @@ from django.db.models import DurationField, ExpressionWrapper, Q, Value
 from django.db.models.functions import Cast, Lower
 from django.utils import timezone
 
+from collection.models.secret_headers import SecretHeaders, split_credentials
 from collection.models.status import SourceStatus
 from collection.validators import validate_arxiv_query, validate_selectors, validate_web_address
-from collection.web.secrets import SecretHeaders, split_credentials
-from processing.batches import batches
+from processing.db.batches import batches
 from processing.keywords import validate_keywords
 from processing.models import Origin, SourceType, Topic
 

@@ -15,8 +15,15 @@ from django.db.models import F, Q
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from collection import presence
-from collection.models import Condition, PageClaim, Run, ScraperSetting, SourceQuerySet, Trigger
+from collection.models import (
+    Condition,
+    PageClaim,
+    Run,
+    ScraperSetting,
+    SourceQuerySet,
+    Trigger,
+    presence,
+)
 from collection.models.source import due_for_listing
 from collection.pipeline.report import Report
 from processing.models.failure import back_off

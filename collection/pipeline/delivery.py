@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from collection.models import EntryState, ListedEntry
 from collection.pipeline.report import FILTERED
-from collection.pipeline.visit import Fetched, Item
+from collection.pipeline.source_run import Fetched, Item
 from collection.scrapers.values import ScrapedArticle
-from processing.batches import batches
-from processing.dedup import DedupService
+from processing.db.batches import batches
 from processing.events import ArticleOutcome, ArticleScrapedEvent, article_scraped
-from processing.handlers import handle_article_scraped
+from processing.ingest.dedup import DedupService
+from processing.ingest.handlers import handle_article_scraped
 from processing.keywords import KeywordMatch
 from processing.models import FailedTask, SourceType, Stage
-from processing.text import storable
+from processing.text.cleaning import storable
 
 ARTICLES_PER_COMMIT = 200
 
@@ -20,7 +20,7 @@ _COLLECTED = (EntryState.STORED, EntryState.DUPLICATE, EntryState.REFETCH)
 
 
 def keywords_in(item: Item, article: ScrapedArticle) -> KeywordMatch:
-    return item.visit.keywords.match(*item.job.texts_to_match(article))
+    return item.source_run.keywords.match(*item.job.texts_to_match(article))
 
 
 def as_event(item: Item, article: ScrapedArticle) -> ArticleScrapedEvent:
@@ -36,7 +36,7 @@ def as_event(item: Item, article: ScrapedArticle) -> ArticleScrapedEvent:
         authors=article.authors,
         keywords=keywords_in(item, article).matched,
         entry_key=item.job.entry_key,
-        origin_id=item.visit.source.origin_id,
+        origin_id=item.source_run.source.origin_id,
     )
 
 
@@ -64,7 +64,7 @@ def send_on(known: Sequence[Item]) -> None:
         for item in known
         if item.job.source_type == SourceType.ARXIV
         and item.entry.page_length is None
-        and item.visit.scraper.fetch_url(item.job)
+        and item.source_run.scraper.fetch_url(item.job)
     ]
     for some in batches(untried, ARTICLES_PER_COMMIT):
         lacking = DedupService().papers_without_pdf([item.entry.url_hash for item in some])
@@ -74,17 +74,17 @@ def send_on(known: Sequence[Item]) -> None:
 
 
 def mark_filtered(item: Item, reason: str) -> None:
-    item.visit.report.counts[FILTERED] += 1
+    item.source_run.report.counts[FILTERED] += 1
     if item.entry.state == EntryState.WAITING:
         resolve_failures([item.entry.url_hash])
     if item.entry.state not in _COLLECTED:
         item.entry.state, item.entry.note, item.entry.job = EntryState.FILTERED, reason, None
-        item.entry.rules = item.visit.scraper.rules
+        item.entry.rules = item.source_run.scraper.rules
 
 
 def put_in_backlog(item: Item, state: EntryState) -> None:
     leave_for_later(item, state)
-    item.visit.has_backlog = True
+    item.source_run.has_backlog = True
 
 
 def leave_for_later(item: Item, state: EntryState) -> None:
@@ -104,11 +104,11 @@ def remember(items: Sequence[Item]) -> None:
 
 def _settle(item: Item, article: ScrapedArticle, outcome: ArticleOutcome) -> bool:
     """Returns whether this ends an earlier failure, if there was one."""
-    visit, entry = item.visit, item.entry
-    visit.report.counts[outcome] += 1
+    source_run, entry = item.source_run, item.entry
+    source_run.report.counts[outcome] += 1
     if outcome == ArticleOutcome.FAILED:
-        visit.report.note_problem(entry.url, "It could not be saved; see the failure log.")
-        visit.dealt_with.add(entry.url_hash)
+        source_run.report.note_problem(entry.url, "It could not be saved; see the failure log.")
+        source_run.dealt_with.add(entry.url_hash)
         if entry.state not in _COLLECTED:
             leave_for_later(item, EntryState.WAITING)
         return False

@@ -2,26 +2,26 @@
 
 from contextlib import closing
 
-from collection.executor import DiscoverTask, Executor
 from collection.models import SourceQuerySet
+from collection.pipeline.executor import DiscoverTask, Executor
 from collection.pipeline.intake import Triage, sort_out
 from collection.pipeline.report import FILTERED, Report
-from collection.pipeline.visit import Visit
+from collection.pipeline.source_run import SourceRun
+from collection.scrapers.context import open_context
 from collection.scrapers.factory import ScraperFactory
 from collection.scrapers.values import Listing
-from collection.toolkit import open_toolkit
-from processing.dedup import DedupService
 from processing.events import ArticleOutcome
+from processing.ingest.dedup import DedupService
 
 
 def dry_run(sources: SourceQuerySet) -> Report:
     report = Report()
     counted: set[str] = set()
-    with open_toolkit() as toolkit, closing(Executor(toolkit.web.gates)) as executor:
+    with open_context() as context, closing(Executor(context.web.throttles)) as executor:
         for source in sources.enabled().select_related("topic").order_by("pk"):
-            visit = Visit.of(source, ScraperFactory(toolkit), by_hand=True)
-            report.sources.append(visit.report)
-            executor.submit(DiscoverTask(visit.scraper, visit))
+            source_run = SourceRun.of(source, ScraperFactory(context), by_hand=True)
+            report.sources.append(source_run.report)
+            executor.submit(DiscoverTask(source_run.scraper, source_run))
         while executor.is_busy:
             for task, result in executor.results(seconds=1):
                 if not isinstance(result, Listing):
@@ -34,8 +34,8 @@ def dry_run(sources: SourceQuerySet) -> Report:
     return report
 
 
-def _count(visit: Visit, triage: Triage, counted: set[str]) -> None:
-    counts = visit.report.counts
+def _count(source_run: SourceRun, triage: Triage, counted: set[str]) -> None:
+    counts = source_run.report.counts
     new = {item.entry.url_hash for item in triage.complete + triage.to_fetch}
     awaiting = DedupService().awaiting([item.entry.url_hash for item in triage.known])
     counts[FILTERED] += len(triage.filtered)

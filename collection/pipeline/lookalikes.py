@@ -7,36 +7,38 @@ source's pages are in. If a twin turns up only later, the stored article is put 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from collection.digests import digest
+from collection.extraction.digests import digest
 from collection.models import Condition, EntryState, ListedEntry
 from collection.pipeline import delivery
-from collection.pipeline.visit import Fetched, Item, Visit
+from collection.pipeline.source_run import Fetched, Item, SourceRun
 from collection.scrapers.values import ScrapedArticle
 from collection.web.errors import FetchError
-from processing.storage import replace_text
-from processing.text import storable
+from processing.ingest.storage import replace_text
+from processing.text.cleaning import storable
 
 HELD_FOR_PAGES = 2
 CAUSE = "Other pages of this source gave the very same text, so it is not the article."
 
 
 def sift(
-    fetched: Sequence[Fetched], visits: Collection[Visit]
+    fetched: Sequence[Fetched], source_runs: Collection[SourceRun]
 ) -> tuple[list[Fetched], list[tuple[Item, FetchError]]]:
     """The articles that can be trusted now, and those that turn out to be walls."""
     trusted = []
     for item, article in fetched:
         if article.page:
-            item.visit.pages_read += 1
+            item.source_run.pages_read += 1
             item.entry.page_digest = digest(article.page.text)
         if _is_doubtful(article):
-            item.visit.held.append((item.visit.pages_read + HELD_FOR_PAGES, (item, article)))
+            item.source_run.held.append(
+                (item.source_run.pages_read + HELD_FOR_PAGES, (item, article))
+            )
         else:
             trusted.append((item, article))
 
     unsaved = [item for item, _ in trusted]
-    unsaved += [item for visit in visits for _, (item, _) in visit.held]
-    due = [held for visit in visits if visit.held for held in _release(visit)]
+    unsaved += [item for source_run in source_runs for _, (item, _) in source_run.held]
+    due = [held for source_run in source_runs if source_run.held for held in _release(source_run)]
     saved = _saved_with_the_same_text([item for item, _ in due])
     titles = defaultdict(set)
     for entry in saved + [item.entry for item in unsaved]:
@@ -48,10 +50,10 @@ def sift(
         if len(titles[text]) == 1:
             trusted.append((item, article))
             continue
-        walls.append((item, FetchError(CAUSE, Condition.BLOCKED, lasting=True)))
+        walls.append((item, FetchError(CAUSE, Condition.BLOCKED, permanent=True)))
         if text not in mended:
             mended.add(text)
-            _put_right(item.visit, [e for e in saved if (e.source_id, e.page_digest) == text])
+            _put_right(item.source_run, [e for e in saved if (e.source_id, e.page_digest) == text])
     return trusted, walls
 
 
@@ -62,13 +64,13 @@ def keep_fallback(item: Item, article: ScrapedArticle) -> None:
 
 
 def _is_doubtful(article: ScrapedArticle) -> bool:
-    return article.page is not None and not article.page.echoes_entry
+    return article.page is not None and not article.page.matches_entry
 
 
-def _release(visit: Visit) -> list[Fetched]:
-    now = visit.pages_read if visit.fetching else float("inf")
-    due = [fetched for until, fetched in visit.held if until <= now]
-    del visit.held[: len(due)]
+def _release(source_run: SourceRun) -> list[Fetched]:
+    now = source_run.pages_read if source_run.fetching else float("inf")
+    due = [fetched for until, fetched in source_run.held if until <= now]
+    del source_run.held[: len(due)]
     return due
 
 
@@ -77,10 +79,10 @@ def _saved_with_the_same_text(items: Sequence[Item]) -> list[ListedEntry]:
     return list(ListedEntry.objects.filter(page_digest__in=digests)) if digests else []
 
 
-def _put_right(visit: Visit, twins: Sequence[ListedEntry]) -> None:
+def _put_right(source_run: SourceRun, twins: Sequence[ListedEntry]) -> None:
     for entry in twins:
         if entry.state == EntryState.STORED and entry.job is not None:
-            item = Item.of(visit, entry)
+            item = Item.of(source_run, entry)
             replace_text(delivery.as_event(item, item.job.as_listed(CAUSE)))
             entry.job, entry.page_length, entry.note = None, 0, CAUSE
             delivery.remember([item])

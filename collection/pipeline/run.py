@@ -4,18 +4,18 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 
-from collection import notifications
-from collection.executor import DiscoverTask, Executor, FetchTask, Result, Task
 from collection.models import SourceQuerySet, Trigger
 from collection.pipeline import arrivals, intake
 from collection.pipeline.backlog import Backlog
 from collection.pipeline.claims import Claims, claiming, free_dead_runs
+from collection.pipeline.executor import DiscoverTask, Executor, FetchTask, Result, Task
 from collection.pipeline.report import Report
-from collection.pipeline.visit import Item, Visit
+from collection.pipeline.signals import run_finished
+from collection.pipeline.source_run import Item, SourceRun
 from collection.pipeline.wrap_up import wrap_up
+from collection.scrapers.context import ScraperContext, open_context
 from collection.scrapers.factory import ScraperFactory
 from collection.scrapers.values import Listing, ScrapedArticle
-from collection.toolkit import Toolkit, open_toolkit
 from collection.web.errors import FetchError
 
 SOURCES_PER_CLAIM = 50
@@ -38,32 +38,37 @@ def collect(
     free_dead_runs()
     if sources.exists():
         with (
-            open_toolkit() as toolkit,
-            claiming(toolkit.token, trigger, sources, report) as claims,
-            closing(Executor(toolkit.web.gates)) as executor,
+            open_context() as context,
+            claiming(context.token, trigger, sources, report) as claims,
+            closing(Executor(context.web.throttles)) as executor,
         ):
-            _Run(toolkit, claims, executor, report, by_hand).work(seconds, watch)
-    notifications.tell_editors()
+            _Run(context, claims, executor, report, by_hand).work(seconds, watch)
+    run_finished.send(Report)
     return report
 
 
 class _Run:
     def __init__(
-        self, toolkit: Toolkit, claims: Claims, executor: Executor, report: Report, by_hand: bool
+        self,
+        context: ScraperContext,
+        claims: Claims,
+        executor: Executor,
+        report: Report,
+        by_hand: bool,
     ) -> None:
-        self.toolkit, self.claims, self.executor = toolkit, claims, executor
+        self.context, self.claims, self.executor = context, claims, executor
         self.report, self.by_hand = report, by_hand
         self.backlog = Backlog(executor, claims, report)
-        self.visits: list[Visit] = []
+        self.source_runs: list[SourceRun] = []
         self.life_shown_at = time.monotonic()
         report.steps = len(claims.unclaimed)
 
     def work(self, seconds: float, watch: Callable[[Report], None]) -> None:
         stop_at = time.monotonic() + seconds
-        while (self.claims.unclaimed or self.visits) and time.monotonic() < stop_at:
+        while (self.claims.unclaimed or self.source_runs) and time.monotonic() < stop_at:
             self.handle(self.gather())
-            self.backlog.top_up(self.visits)
-            self.end([visit for visit in self.visits if visit.is_done])
+            self.backlog.top_up(self.source_runs)
+            self.end([source_run for source_run in self.source_runs if source_run.is_done])
             watch(self.report)
         self.wind_down()
 
@@ -71,7 +76,7 @@ class _Run:
         """Waits for a batch of results, and keeps the threads supplied meanwhile."""
         until = time.monotonic() + GATHER_SECONDS
         while self.claims.unclaimed and time.monotonic() < until:
-            if len(self.visits) < MOST_SOURCES_AT_ONCE and self.executor.could_use_more:
+            if len(self.source_runs) < MOST_SOURCES_AT_ONCE and self.executor.could_use_more:
                 self.admit_sources()  # no sooner, which leaves the rest to other runs
             if self.executor.wait(GLANCE_SECONDS):
                 until = 0
@@ -81,70 +86,76 @@ class _Run:
         self.keep_in_touch()
         if results:
             self.drop_withdrawn_sources()
-        discovered: list[tuple[Visit, Result]] = []
+        discovered: list[tuple[SourceRun, Result]] = []
         fetched: list[tuple[Item, ScrapedArticle | FetchError]] = []
         for task, result in results:
             if isinstance(task, FetchTask) and not isinstance(result, Listing):
-                task.owner.visit.fetching -= 1
+                task.owner.source_run.fetching -= 1
                 fetched.append((task.owner, result))
             elif not task.owner.is_withdrawn:
                 discovered.append((task.owner, result))
 
-        intake.take_in([(visit, got) for visit, got in discovered if isinstance(got, Listing)])
-        for visit, result in discovered:
-            self.go_on_listing(visit, result)
-        wanted = [(item, got) for item, got in fetched if not item.visit.is_withdrawn]
-        dropped = [item for item, _ in fetched if item.visit.is_withdrawn]
-        self.backlog.release(arrivals.receive(wanted, self.visits) + dropped)
+        intake.take_in(
+            [(source_run, got) for source_run, got in discovered if isinstance(got, Listing)]
+        )
+        for source_run, result in discovered:
+            self.go_on_listing(source_run, result)
+        wanted = [(item, got) for item, got in fetched if not item.source_run.is_withdrawn]
+        dropped = [item for item, _ in fetched if item.source_run.is_withdrawn]
+        self.backlog.release(arrivals.receive(wanted, self.source_runs) + dropped)
 
     def admit_sources(self) -> None:
-        factory = ScraperFactory(self.toolkit)
-        visits = []
+        factory = ScraperFactory(self.context)
+        source_runs = []
         for source, is_due_for_listing in self.claims.claim_sources(SOURCES_PER_CLAIM):
             by_hand = self.by_hand or source.requested_at is not None
-            visits.append(visit := Visit.of(source, factory, by_hand=by_hand))
+            source_runs.append(source_run := SourceRun.of(source, factory, by_hand=by_hand))
             if by_hand or is_due_for_listing:
-                visit.is_listing = True
-                self.executor.submit(DiscoverTask(visit.scraper, visit))
-        self.backlog.find(visits)
-        self.visits += visits
-        self.report.sources += [visit.report for visit in visits]
+                source_run.is_listing = True
+                self.executor.submit(DiscoverTask(source_run.scraper, source_run))
+        self.backlog.find(source_runs)
+        self.source_runs += source_runs
+        self.report.sources += [source_run.report for source_run in source_runs]
 
-    def go_on_listing(self, visit: Visit, result: Result) -> None:
+    def go_on_listing(self, source_run: SourceRun, result: Result) -> None:
         if isinstance(result, Listing) and result.has_more:
-            self.executor.submit(DiscoverTask(visit.scraper, visit))
+            self.executor.submit(DiscoverTask(source_run.scraper, source_run))
         else:
-            visit.is_listing, visit.has_listed = False, True
-            visit.error = result if isinstance(result, FetchError) else None
+            source_run.is_listing, source_run.has_listed = False, True
+            source_run.error = result if isinstance(result, FetchError) else None
             self.report.steps_done += 1
 
     def drop_withdrawn_sources(self) -> None:
         held = self.claims.still_held()
-        for visit in [visit for visit in self.visits if visit.source.pk not in held]:
-            visit.is_withdrawn = True
-            self.visits.remove(visit)
-            unbegun = self.executor.cancel(visit.scraper)
-            self.backlog.release([*unbegun, *(item for _, (item, _) in visit.held)])
+        for source_run in [
+            source_run for source_run in self.source_runs if source_run.source.pk not in held
+        ]:
+            source_run.is_withdrawn = True
+            self.source_runs.remove(source_run)
+            unbegun = self.executor.cancel(source_run.scraper)
+            self.backlog.release([*unbegun, *(item for _, (item, _) in source_run.held)])
 
-    def end(self, visits: list[Visit]) -> None:
-        if visits:
-            wrap_up(visits, self.claims.run)
-            self.visits = [visit for visit in self.visits if visit not in visits]
+    def end(self, source_runs: list[SourceRun]) -> None:
+        if source_runs:
+            wrap_up(source_runs, self.claims.run)
+            self.source_runs = [
+                source_run for source_run in self.source_runs if source_run not in source_runs
+            ]
 
     def wind_down(self) -> None:
         """Takes in what is under way. The rest stays in the backlog for the next run."""
         self.executor.close()
         while self.executor.is_busy:
             self.handle(self.executor.results(GATHER_SECONDS))
-        for visit in self.visits:
-            visit.has_backlog |= bool(visit.fetching)
-            visit.fetching = 0
+        for source_run in self.source_runs:
+            source_run.has_backlog |= bool(source_run.fetching)
+            source_run.fetching = 0
         self.handle([])
-        self.end(self.visits)
+        self.end(self.source_runs)
 
     def keep_in_touch(self) -> None:
         if time.monotonic() - self.life_shown_at > SIGN_OF_LIFE_SECONDS:
             self.claims.show_life()
-            self.toolkit.web.gates.share_pauses()
+            self.context.web.throttles.share_pauses()
             free_dead_runs()
             self.life_shown_at = time.monotonic()

@@ -1,4 +1,4 @@
-"""Ends visits: writes each source's status, and lets go of it."""
+"""Ends source_runs: writes each source's status, and lets go of it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,9 +8,9 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from collection import diagnosis
 from collection.models import Condition, Run, ScraperSetting
-from collection.pipeline.visit import Visit
+from collection.pipeline import diagnosis
+from collection.pipeline.source_run import SourceRun
 from collection.scrapers.blog import NoLinksError
 from collection.web.errors import FetchError, RateLimitedError
 from processing.events import ArticleOutcome
@@ -22,14 +22,14 @@ _NO_ERROR = {"last_error": "", "retry_at": None, "proposed_links": ""}
 
 
 @transaction.atomic
-def wrap_up(visits: Sequence[Visit], run: Run) -> None:
+def wrap_up(source_runs: Sequence[SourceRun], run: Run) -> None:
     now = timezone.now()
     # Most sources end alike, and so share one UPDATE.
     alike = defaultdict(list)
-    for visit in visits:
-        status = _status(visit, now)
-        source = visit.source
-        visit.report.warnings += filter(
+    for source_run in source_runs:
+        status = _status(source_run, now)
+        source = source_run.source
+        source_run.report.warnings += filter(
             None, (status.get(key, getattr(source, key)) for key in diagnosis.WARNINGS)
         )
         changed = {key: value for key, value in status.items() if getattr(source, key) != value}
@@ -39,47 +39,49 @@ def wrap_up(visits: Sequence[Visit], run: Run) -> None:
             claimed_by=None, **dict(changes)
         )
 
-    listed = [visit.source for visit in visits if visit.has_listed]
+    listed = [source_run.source for source_run in source_runs if source_run.has_listed]
     for source in listed:
-        if source.requested_at:  # a newer request is not answered by this visit
+        if source.requested_at:  # a newer request is not answered by this source_run
             answered = ScraperSetting.objects.filter(pk=source.pk, requested_at=source.requested_at)
             answered.update(requested_at=None)
-    recovered = [v.source.origin_id for v in visits if v.source.last_error and _has_recovered(v)]
+    recovered = [
+        v.source.origin_id for v in source_runs if v.source.last_error and _has_recovered(v)
+    ]
     if recovered:
         FailedTask.objects.filter(url_hash="", stage=Stage.DISCOVER, origin__in=recovered).resolve()
 
 
-def _has_recovered(visit: Visit) -> bool:
-    return visit.has_listed and not visit.error
+def _has_recovered(source_run: SourceRun) -> bool:
+    return source_run.has_listed and not source_run.error
 
 
-def _status(visit: Visit, now: datetime) -> dict[str, Any]:
-    source = visit.source
-    status = visit.changes | {"unfinished": not visit.is_done, "crashes": 0}
-    if visit.has_listed:
+def _status(source_run: SourceRun, now: datetime) -> dict[str, Any]:
+    source = source_run.source
+    status = source_run.changes | {"unfinished": not source_run.is_done, "crashes": 0}
+    if source_run.has_listed:
         status["last_run_at"] = now
-    if visit.has_new_entries:
-        status |= {"last_new_at": now, "quiet_at": diagnosis.quiet_at(visit.dates, now)}
-    if visit.pages_read or not visit.scraper.rules_were_unchanged:
+    if source_run.has_new_entries:
+        status |= {"last_new_at": now, "quiet_at": diagnosis.quiet_at(source_run.dates, now)}
+    if source_run.pages_read or not source_run.scraper.rules_were_unchanged:
         status["selector_warning"] = diagnosis.selector_warning(
-            visit.selector_misses, visit.pages_read
+            source_run.selector_misses, source_run.pages_read
         )
-    if visit.error:
-        return status | _failed(visit, visit.error, now)
-    if not visit.has_listed and source.last_error:
+    if source_run.error:
+        return status | _failed(source_run, source_run.error, now)
+    if not source_run.has_listed and source.last_error:
         return status
-    if visit.pages_read or visit.pages_missed or source.condition != Condition.HEALTHY:
+    if source_run.pages_read or source_run.pages_missed or source.condition != Condition.HEALTHY:
         status["condition"] = diagnosis.text_condition(source)
     return status | _NO_ERROR
 
 
-def _failed(visit: Visit, error: FetchError, now: datetime) -> dict[str, Any]:
-    source = visit.source
+def _failed(source_run: SourceRun, error: FetchError, now: datetime) -> dict[str, Any]:
+    source = source_run.source
     task = FailedTask.objects.record(
         Failure(Stage.DISCOVER, source.origin_id, source.url, str(error))
     )
-    visit.report.error = task.cause
-    visit.report.counts[ArticleOutcome.FAILED] += 1
+    source_run.report.error = task.cause
+    source_run.report.counts[ArticleOutcome.FAILED] += 1
     if isinstance(error, RateLimitedError):
         retry_at = max(error.until, now + timedelta(minutes=1))
     else:

@@ -11,14 +11,14 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from django.utils import timezone
 
 from collection.extraction import readers
+from collection.extraction.arxiv_query import quote_query
 from collection.extraction.links import paper_url
 from collection.extraction.results import ArxivReply, Entry, Paper
 from collection.models import Condition, ScraperSetting
-from collection.scrapers.arxiv_query import quote_query
 from collection.scrapers.arxiv_windows import Plan, Window, whole_minute
 from collection.scrapers.base import Scraper
+from collection.scrapers.context import ScraperContext
 from collection.scrapers.values import Listing, ScrapedArticle, ScrapeJob
-from collection.toolkit import Toolkit
 from collection.web.arxiv_pace import arxiv_interval
 from collection.web.client import ARXIV_PDF, ARXIV_QUERY
 from collection.web.errors import FetchError, StatusError, UnusableError
@@ -37,8 +37,8 @@ class EmptyPageError(FetchError):
 
 
 class ArxivScraper(Scraper):
-    def __init__(self, setting: ScraperSetting, toolkit: Toolkit, **options: Any) -> None:
-        super().__init__(setting, toolkit, **options)
+    def __init__(self, setting: ScraperSetting, context: ScraperContext, **options: Any) -> None:
+        super().__init__(setting, context, **options)
         self._plan = self._plan_run()
         self._seen_in_window: set[str] = set()
         self._reread: set[Window] = set()
@@ -78,7 +78,7 @@ class ArxivScraper(Scraper):
     def seconds_per_pdf(self) -> float:
         host = host_name(self.setting.url)
         crawl_delay = ARXIV_CRAWL_DELAY if host == ARXIV else 0
-        return max(arxiv_interval(host), self.web.gates[host].interval, crawl_delay)
+        return max(arxiv_interval(host), self.web.throttles[host].interval, crawl_delay)
 
     def _plan_run(self) -> Plan:
         now = timezone.now()
@@ -110,14 +110,14 @@ class ArxivScraper(Scraper):
         return left
 
     def _ask_patiently(self, window: Window) -> ArxivReply:
-        gate = self.web.gates[host_name(self.setting.url)]
+        throttle = self.web.throttles[host_name(self.setting.url)]
         for attempt in range(1, TRIES):
             try:
                 return self._ask(window)
             except FetchError as error:
-                if error.lasting or gate.is_paused:
+                if error.permanent or throttle.is_paused:
                     raise
-            gate.sleep(max(arxiv_interval(gate.name), 0.1) * 2**attempt)
+            throttle.sleep(max(arxiv_interval(throttle.name), 0.1) * 2**attempt)
         return self._ask(window)
 
     def _ask(self, window: Window) -> ArxivReply:

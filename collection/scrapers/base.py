@@ -6,17 +6,17 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from collection.digests import digest
 from collection.extraction import readers
+from collection.extraction.digests import digest
 from collection.extraction.links import canonical_url
-from collection.extraction.results import Entry, Page
+from collection.extraction.results import Entry, ExtractedPage
 from collection.models import Condition, ScraperSetting
+from collection.scrapers.context import ScraperContext
 from collection.scrapers.values import Listing, ScrapedArticle, ScrapeJob
-from collection.toolkit import Toolkit
 from collection.web.client import PAGE
 from collection.web.errors import FetchError, UnusableError
 from processing.models import TextSource
-from processing.text import storable
+from processing.text.cleaning import storable
 
 PAGE_SELECTORS = ("title", "content", "published", "author", "remove")
 TEASER_SHARE = 0.5  # a page with less than this share of the feed's text is not the whole article
@@ -33,10 +33,10 @@ class Scraper(ABC):
     """Serves one source for one run. Its methods run on the executor's threads."""
 
     def __init__(
-        self, setting: ScraperSetting, toolkit: Toolkit, *, known_urls: Collection[str] = ()
+        self, setting: ScraperSetting, context: ScraperContext, *, known_urls: Collection[str] = ()
     ) -> None:
         self.setting = setting
-        self.web, self.parsers = toolkit.web, toolkit.parsers
+        self.web, self.parsers = context.web, context.parsers
         self.known_urls = known_urls
         self.selectors = {key: value for key, value in (setting.selectors or {}).items() if value}
         self.rules = rules_of(setting)
@@ -60,7 +60,7 @@ class Scraper(ABC):
         page = self.parsers.read(readers.article, download, selectors, job.as_entry())
         if page.wall:
             cause = f"The page is {page.wall}, not the article."
-            raise FetchError(cause, Condition.BLOCKED, lasting=True)
+            raise FetchError(cause, Condition.BLOCKED, permanent=True)
         if not page.text.strip():
             raise UnusableError("No text was found on the page.")
         return _combine(job, page)
@@ -91,7 +91,7 @@ class Scraper(ABC):
         return self.job(given, storable(canonical_url(entry.url)))
 
 
-def _combine(job: ScrapeJob, page: Page) -> ScrapedArticle:
+def _combine(job: ScrapeJob, page: ExtractedPage) -> ScrapedArticle:
     """The editor's selectors come first, then what was listed, then the page's own word."""
 
     def choose(selector: str, listed: Any, on_page: Any) -> Any:

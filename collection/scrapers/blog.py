@@ -8,8 +8,8 @@ from urllib.parse import urldefrag
 from collection.extraction import readers
 from collection.models import Condition, ScraperSetting
 from collection.scrapers.base import Scraper
+from collection.scrapers.context import ScraperContext
 from collection.scrapers.values import Listing, ScrapeJob
-from collection.toolkit import Toolkit
 from collection.web.client import PAGE
 from collection.web.download import Download
 from collection.web.errors import FetchError
@@ -20,7 +20,7 @@ MISSES_BEFORE_GIVING_UP = 3
 
 class NoLinksError(FetchError):
     def __init__(self, cause: str, proposal: str = "") -> None:
-        super().__init__(cause, Condition.NO_LINKS, lasting=True)
+        super().__init__(cause, Condition.NO_LINKS, permanent=True)
         self.proposal = proposal
 
 
@@ -31,8 +31,8 @@ class _Page(NamedTuple):
 
 
 class BlogScraper(Scraper):
-    def __init__(self, setting: ScraperSetting, toolkit: Toolkit, **options: Any) -> None:
-        super().__init__(setting, toolkit, **options)
+    def __init__(self, setting: ScraperSetting, context: ScraperContext, **options: Any) -> None:
+        super().__init__(setting, context, **options)
         left_by_earlier_runs = [_Page(*page) for page in self.cursor.get("unread", [])]
         self._unread = [_Page(setting.url, 1), *left_by_earlier_runs]
         self._met = {page.url for page in self._unread}
@@ -44,7 +44,7 @@ class BlogScraper(Scraper):
         try:
             listing = self._read(page)
         except FetchError as error:
-            if page.number == 1 or not error.lasting:
+            if page.number == 1 or not error.permanent:
                 raise
             listing = Listing((), {})
             self._warning = f"Page {page.number} of the listing was not read. {error}"

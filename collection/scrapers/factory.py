@@ -4,8 +4,8 @@ from collection.models import ScraperSetting
 from collection.scrapers.arxiv import ArxivScraper
 from collection.scrapers.base import Scraper
 from collection.scrapers.blog import BlogScraper
+from collection.scrapers.context import ScraperContext
 from collection.scrapers.rss import RssScraper
-from collection.toolkit import Toolkit
 from processing.models import SourceType
 
 _SCRAPERS: dict[str, type[Scraper]] = {
@@ -16,9 +16,9 @@ _SCRAPERS: dict[str, type[Scraper]] = {
 
 
 class ScraperFactory:
-    def __init__(self, toolkit: Toolkit) -> None:
-        self._toolkit = toolkit
+    def __init__(self, context: ScraperContext) -> None:
+        self._context = context
 
     def create(self, setting: ScraperSetting, known_urls: Collection[str] = ()) -> Scraper:
         """`known_urls` are the posts that a blog has listed lately."""
-        return _SCRAPERS[setting.source_type](setting, self._toolkit, known_urls=known_urls)
+        return _SCRAPERS[setting.source_type](setting, self._context, known_urls=known_urls)

@@ -9,8 +9,8 @@ from typing import Any
 
 from django.utils import timezone
 
-from collection.digests import digest
 from collection.extraction import readers
+from collection.extraction.digests import digest
 from collection.extraction.feeds.digest import feed_digest
 from collection.extraction.links import arxiv_id
 from collection.extraction.results import Entry, Feed

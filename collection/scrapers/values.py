@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
 
-from collection.extraction.results import Entry, Page
+from collection.extraction.results import Entry, ExtractedPage
 from processing.models import SourceType, TextSource
 
 # Keys of a job's metadata that only collection needs. The others go on to the article.
@@ -25,7 +25,7 @@ class ScrapedArticle:
     published_at: datetime | None
     authors: tuple[str, ...]
     extra: dict[str, Any]
-    page: Page | None = None  # what was read, when the text came from the article's page
+    page: ExtractedPage | None = None  # what was read, when the text came from the article's page
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,7 @@ class ScrapeJob:
     def as_entry(self) -> Entry:
         return Entry(self.url, self.title, "", self.summary, "", self.published_at, self.authors)
 
-    def stand_in(self, reason: str, *, for_good: bool) -> ScrapedArticle | None:
+    def fallback(self, reason: str, *, for_good: bool) -> ScrapedArticle | None:
         """What is stored now, when the page cannot be had.
 
         A paper does not wait for its PDF. A bare link on a blog is not an article.

@@ -13,20 +13,20 @@ from django.utils import timezone
 from urllib3.util.request import ACCEPT_ENCODING
 
 from collection.extraction.links import absolute_url
+from collection.models.secret_headers import SecretHeaders, split_credentials
 from collection.web.arxiv_pace import arxiv_interval, arxiv_turn
 from collection.web.download import Download
 from collection.web.errors import RateLimitedError, RefusedError, StatusError, UnusableError
-from collection.web.exchange import REDIRECTS, Exchange, Purpose
+from collection.web.exchange import REDIRECTS, Exchange, RequestPolicy
 from collection.web.pacing import (
     ARXIV,
     CONNECTIONS_PER_HOST,
     LONGEST_CRAWL_DELAY,
-    Gate,
-    Gates,
+    HostThrottle,
+    HostThrottles,
     host_name,
 )
 from collection.web.robots import PRODUCT_TOKEN, Robots
-from collection.web.secrets import SecretHeaders, split_credentials
 from collection.web.transport import GuardedAdapter
 
 MAX_REDIRECTS = 10
@@ -37,11 +37,13 @@ _HTML = "text/html, application/xhtml+xml"
 _FEEDS = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9"
 
 # An address that an editor entered is a subscription, and arXiv's API has terms of its own.
-FEED = Purpose(f"{_FEEDS}, */*;q=0.5", obeys_robots=False)
-ARXIV_QUERY = Purpose("application/atom+xml", obeys_robots=False, patience=4, at_arxiv_pace=True)
-ARXIV_PDF = Purpose("application/pdf, */*;q=0.5", patience=4, at_arxiv_pace=True)
-PAGE = Purpose(f"{_HTML}, */*;q=0.8", size_share=0.3)
-_ROBOTS = Purpose("text/plain, */*;q=0.5", obeys_robots=False, size_share=0.3, truncates=True)
+FEED = RequestPolicy(f"{_FEEDS}, */*;q=0.5", obeys_robots=False)
+ARXIV_QUERY = RequestPolicy(
+    "application/atom+xml", obeys_robots=False, patience=4, at_arxiv_pace=True
+)
+ARXIV_PDF = RequestPolicy("application/pdf, */*;q=0.5", patience=4, at_arxiv_pace=True)
+PAGE = RequestPolicy(f"{_HTML}, */*;q=0.8", size_share=0.3)
+_ROBOTS = RequestPolicy("text/plain, */*;q=0.5", obeys_robots=False, size_share=0.3, truncates=True)
 
 _PERMANENT = {HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT}
 _NO_SECRETS = SecretHeaders()
@@ -51,7 +53,7 @@ class WebClient:
     """Shared by all the threads of a run. `get` returns a 2xx or 304, or raises FetchError."""
 
     def __init__(self, token: UUID) -> None:
-        self.gates = Gates()
+        self.throttles = HostThrottles()
         self._token = token
         self._robots = Robots()
         self._adapter = GuardedAdapter(CONNECTIONS_PER_HOST)
@@ -64,18 +66,18 @@ class WebClient:
     def get(
         self,
         url: str,
-        purpose: Purpose,
+        policy: RequestPolicy,
         secrets: SecretHeaders = _NO_SECRETS,
         headers: dict[str, str] | None = None,
     ) -> Download:
         if not absolute_url(url, ""):
             raise RefusedError("Only http and https addresses are fetched.")
-        exchange = Exchange(self._adapter, purpose)
-        common = self._headers | {"Accept": purpose.accept} | (headers or {})
+        exchange = Exchange(self._adapter, policy)
+        common = self._headers | {"Accept": policy.accept} | (headers or {})
         moved_to, is_permanent = "", True
         for _ in range(MAX_REDIRECTS + 1):
-            crawl_delay = self._consult_robots(url, purpose, secrets)
-            download = self._request(exchange, url, purpose, common | secrets.for_url(url))
+            crawl_delay = self._consult_robots(url, policy, secrets)
+            download = self._request(exchange, url, policy, common | secrets.for_url(url))
             if download.status not in REDIRECTS:
                 self._rest_if_long(url, crawl_delay)
                 return replace(_checked(download), moved_to=moved_to)
@@ -85,34 +87,36 @@ class WebClient:
         raise UnusableError(f"The address redirects more than {MAX_REDIRECTS} times.")
 
     def close(self) -> None:
-        self.gates.close()
+        self.throttles.close()
         self._adapter.close()
 
-    def _consult_robots(self, url: str, purpose: Purpose, secrets: SecretHeaders) -> float:
-        if not purpose.obeys_robots:
+    def _consult_robots(self, url: str, policy: RequestPolicy, secrets: SecretHeaders) -> float:
+        if not policy.obeys_robots:
             return 0
-        robots = replace(_ROBOTS, at_arxiv_pace=True) if purpose.at_arxiv_pace else _ROBOTS
-        crawl_delay = self._robots.check(url, partial(self.get, purpose=robots, secrets=secrets))
-        self.gates[host_name(url)].slow_down(crawl_delay)
+        robots = replace(_ROBOTS, at_arxiv_pace=True) if policy.at_arxiv_pace else _ROBOTS
+        crawl_delay = self._robots.check(url, partial(self.get, policy=robots, secrets=secrets))
+        self.throttles[host_name(url)].slow_down(crawl_delay)
         return crawl_delay
 
     def _rest_if_long(self, url: str, crawl_delay: float) -> None:
         if crawl_delay > LONGEST_CRAWL_DELAY:
-            self.gates[host_name(url)].pause(timezone.now() + timedelta(seconds=crawl_delay))
+            self.throttles[host_name(url)].pause(timezone.now() + timedelta(seconds=crawl_delay))
 
     def _request(
-        self, exchange: Exchange, url: str, purpose: Purpose, headers: dict[str, str]
+        self, exchange: Exchange, url: str, policy: RequestPolicy, headers: dict[str, str]
     ) -> Download:
-        gate = self.gates[host_name(url)]
-        is_shared = (gate.name == ARXIV or purpose.at_arxiv_pace) and arxiv_interval(gate.name)
+        throttle = self.throttles[host_name(url)]
+        is_shared = (throttle.name == ARXIV or policy.at_arxiv_pace) and arxiv_interval(
+            throttle.name
+        )
         for is_last_try in (False, True):
-            with gate.turn(), arxiv_turn(gate, self._token) if is_shared else nullcontext():
+            with throttle.turn(), arxiv_turn(throttle, self._token) if is_shared else nullcontext():
                 download = exchange.get(url, headers)
-                gate.note_answer(is_refusal=download.status == HTTPStatus.TOO_MANY_REQUESTS)
-                if not (until := _pause_asked_for(download, gate)):
+                throttle.note_answer(is_refusal=download.status == HTTPStatus.TOO_MANY_REQUESTS)
+                if not (until := _pause_asked_for(download, throttle)):
                     break
-                gate.pause(until)
-            if is_last_try or gate.is_paused:
+                throttle.pause(until)
+            if is_last_try or throttle.is_paused:
                 raise RateLimitedError(str(StatusError(download)), until)
         return download
 
@@ -131,13 +135,13 @@ def _location(download: Download) -> str:
     raise RefusedError("The server redirects to something that is not an http or https address.")
 
 
-def _pause_asked_for(download: Download, gate: Gate) -> datetime | None:
+def _pause_asked_for(download: Download, throttle: HostThrottle) -> datetime | None:
     if download.status < HTTPStatus.BAD_REQUEST:
         return None
     now = timezone.now()
-    if download.status == HTTPStatus.FORBIDDEN and gate.name == ARXIV:
+    if download.status == HTTPStatus.FORBIDDEN and throttle.name == ARXIV:
         return now + ARXIV_PAUSE_AFTER_403
-    if StatusError(download).lasting and download.status not in (403, 406):
+    if StatusError(download).permanent and download.status not in (403, 406):
         return None
     value = download.headers.get("Retry-After", "").strip()
     with suppress(ValueError, OverflowError):

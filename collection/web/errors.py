@@ -13,14 +13,14 @@ _WORTH_ANOTHER_TRY = {407, 408, 425, 429}
 
 
 class FetchError(Exception):
-    """A lasting error will not go away by trying again; any other may."""
+    """A permanent error will not go away by trying again; any other may."""
 
     def __init__(
-        self, cause: str, condition: Condition = Condition.UNREACHABLE, *, lasting: bool = False
+        self, cause: str, condition: Condition = Condition.UNREACHABLE, *, permanent: bool = False
     ) -> None:
         super().__init__(cause)
         self.condition = condition
-        self.lasting = lasting
+        self.permanent = permanent
 
 
 class StatusError(FetchError):
@@ -32,7 +32,7 @@ class StatusError(FetchError):
         super().__init__(
             f"The server answered {status}{phrase}.",
             Condition.RATE_LIMITED if status == HTTPStatus.TOO_MANY_REQUESTS else condition,
-            lasting=status < 500 and status not in _WORTH_ANOTHER_TRY,
+            permanent=status < 500 and status not in _WORTH_ANOTHER_TRY,
         )
         self.download = download
 
@@ -59,7 +59,7 @@ class RefusedError(FetchError):
     """Gleanery itself declines the address."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(cause, Condition.BLOCKED, lasting=True)
+        super().__init__(cause, Condition.BLOCKED, permanent=True)
 
 
 class RobotsError(RefusedError):
@@ -71,7 +71,7 @@ class UnusableError(FetchError):
     """The server answered, with something that is past a limit or cannot be read."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(cause, Condition.UNREADABLE, lasting=True)
+        super().__init__(cause, Condition.UNREADABLE, permanent=True)
 
 
 class MediaError(UnusableError):

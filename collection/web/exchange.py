@@ -32,7 +32,7 @@ _CHUNK_BYTES = 256 * 1024
 
 
 @dataclass(frozen=True, slots=True)
-class Purpose:
+class RequestPolicy:
     """What a request is for, which sets its limits and its manners."""
 
     accept: str
@@ -46,11 +46,11 @@ class Purpose:
 class Exchange:
     """The requests of one redirect chain, which share their cookies and their time."""
 
-    def __init__(self, adapter: transport.GuardedAdapter, purpose: Purpose) -> None:
+    def __init__(self, adapter: transport.GuardedAdapter, policy: RequestPolicy) -> None:
         self._adapter = adapter
-        self._purpose = purpose
+        self._policy = policy
         self._cookies = RequestsCookieJar()
-        self._time_allowed: float = settings.GLEANERY_FETCH_TIMEOUT * purpose.patience
+        self._time_allowed: float = settings.GLEANERY_FETCH_TIMEOUT * policy.patience
         self._time_used = 0.0
 
     def get(self, url: str, headers: dict[str, str]) -> Download:
@@ -106,20 +106,20 @@ class Exchange:
         if not failed and (media := _MEDIA.match(media_type)):
             raise MediaError(media[0])
         is_pdf = "pdf" in media_type
-        limit = settings.GLEANERY_MAX_DOWNLOAD_MB * MEGABYTE * (is_pdf or self._purpose.size_share)
-        if is_pdf and self._purpose.patience == 1:  # a link to an article turned out to be one
+        limit = settings.GLEANERY_MAX_DOWNLOAD_MB * MEGABYTE * (is_pdf or self._policy.size_share)
+        if is_pdf and self._policy.patience == 1:  # a link to an article turned out to be one
             transport.deadline.set(transport.deadline.get() + 3 * self._time_allowed)
             self._time_allowed *= 4
         for chunk in response.raw.stream(_CHUNK_BYTES, decode_content=True):
             body.append(chunk)
             if body.size > (ERROR_BODY_BYTES if failed else limit):
-                if failed or self._purpose.truncates:
+                if failed or self._policy.truncates:
                     break
                 raise UnusableError(
                     f"The document is larger than the limit of {limit / MEGABYTE:g} MB, "
                     "which GLEANERY_MAX_DOWNLOAD_MB sets."
                 )
-        if _ends_in_mid_stream(response.raw) and not (failed or self._purpose.truncates):
+        if _ends_in_mid_stream(response.raw) and not (failed or self._policy.truncates):
             raise FetchError(_BROKE_OFF)
         return body
 

@@ -33,7 +33,7 @@ def host_name(url: str) -> str:
     return name if parts.port in (None, 80, 443) else f"{name}:{parts.port}"
 
 
-class Gate:
+class HostThrottle:
     """The way in to one host."""
 
     def __init__(self, name: str, closing: threading.Event) -> None:
@@ -89,14 +89,16 @@ class Gate:
         return (self.paused_until - timezone.now()).total_seconds() if self.paused_until else 0
 
 
-class Gates:
+class HostThrottles:
     def __init__(self) -> None:
-        self._gates: dict[str, Gate] = {}
+        self._throttles: dict[str, HostThrottle] = {}
         self._shared: dict[str, datetime] = {}
         self._closing = threading.Event()
 
-    def __getitem__(self, name: str) -> Gate:
-        return self._gates.get(name) or self._gates.setdefault(name, Gate(name, self._closing))
+    def __getitem__(self, name: str) -> HostThrottle:
+        return self._throttles.get(name) or self._throttles.setdefault(
+            name, HostThrottle(name, self._closing)
+        )
 
     def share_pauses(self) -> None:
         """Tells other processes of the pauses that hosts have asked for, and learns theirs."""
@@ -105,8 +107,8 @@ class Gates:
             assert host.paused_until
             self[host.name].pause(host.paused_until)
             self._shared[host.name] = host.paused_until
-        for name, gate in list(self._gates.items()):
-            if (until := gate.paused_until) and until > now and until != self._shared.get(name):
+        for name, throttle in list(self._throttles.items()):
+            if (until := throttle.paused_until) and until > now and until != self._shared.get(name):
                 Host.objects.update_or_create(name=name, defaults={"paused_until": until})
 
     def close(self) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
+from collection.models.secret_headers import web_origin
 from collection.web.download import Download
 from collection.web.errors import FetchError, RateLimitedError, RefusedError, RobotsError
-from collection.web.secrets import web_origin
 
 if TYPE_CHECKING:
     from protego import Protego
@@ -53,7 +53,7 @@ def _read(site: _Site, url: str, get: Callable[[str], Download]) -> None:
         raise
     except FetchError as error:
         # A file that is not there forbids nothing; one that cannot be reached forbids everything.
-        if not error.lasting:
+        if not error.permanent:
             site.error = FetchError(f"robots.txt could not be read. {error}", error.condition)
         return
     from protego import Protego  # most runs fetch no page

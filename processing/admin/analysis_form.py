@@ -6,9 +6,9 @@ from typing import Any
 
 from django import forms
 
-from processing.findings import Findings
 from processing.keywords import parse_keywords
 from processing.models import Analysis, Verdict
+from processing.review.findings import Findings
 
 _BULLET = re.compile(r"^\s*[-*•]\s+")
 

@@ -9,11 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path
 
-from processing import reviews
 from processing.admin import deciding, downloads, reading
 from processing.admin.changelist import ArticleChangeList
 from processing.admin.trail import Trail
 from processing.models import Article
+from processing.review import decisions
 
 
 @admin.register(Article)
@@ -60,7 +60,7 @@ class ArticleAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def dismiss(self, request: HttpRequest, articles: QuerySet[Article]) -> None:
         if not request.user.has_perm("processing.change_analysis"):
             articles = articles.filter(awaiting=True)
-        decision, count = reviews.dismiss(articles, cast(User, request.user))
+        decision, count = decisions.dismiss(articles, cast(User, request.user))
         if not count:
             messages.warning(
                 request, "Nothing was dismissed: people have already decided on those."

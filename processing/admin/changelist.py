@@ -12,8 +12,8 @@ from django.http import HttpRequest
 
 from processing.admin.cards import Card, cards_for
 from processing.admin.listing import FILTER_PARAMETERS, PLACE_PARAMETERS, Listing, Page, Tally
-from processing.filters import NO_TOPIC, Status
 from processing.models import Article, SourceType, Topic
+from processing.query.filters import NO_TOPIC, Status
 
 TITLES: dict[str, str] = {
     Status.AWAITING: "Queue",

@@ -14,11 +14,11 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from processing import reviews
 from processing.admin.analysis_form import VerdictForm
 from processing.admin.changelist import tabs_for
 from processing.admin.desk import DeskView
 from processing.models import Article
+from processing.review import decisions
 
 MOST_COPIES_REDRAWN = 200
 
@@ -56,11 +56,11 @@ class GiveVerdict(Button):
         if not form.is_valid():
             raise BadRequest("A verdict is needed.")
         try:
-            self.require(reviews.may_decide(self.user, self.article))
-            analysis = reviews.give_verdict(self.article, self.user, **form.cleaned_data)
+            self.require(decisions.may_decide(self.user, self.article))
+            analysis = decisions.give_verdict(self.article, self.user, **form.cleaned_data)
         except Article.DoesNotExist:
             return self.back("That article has been deleted.", messages.WARNING)
-        except reviews.Conflict as conflict:
+        except decisions.Conflict as conflict:
             warning = f"{conflict} Your decision on “{self.article}” was not saved."
             if self.scripted:
                 return self.redraw(self.article.story, HTTPStatus.CONFLICT, warning=warning)
@@ -78,8 +78,8 @@ class Undo(Button):
         if step is None:
             return self.back("There is nothing to undo.", messages.INFO)
         try:
-            undone = reviews.undo(UUID(step.decision), self.user)
-        except reviews.Conflict as conflict:
+            undone = decisions.undo(UUID(step.decision), self.user)
+        except decisions.Conflict as conflict:
             return self.back(f"Not undone: {step.description} {conflict}", messages.WARNING)
         self.trail.keep_draft(undone[0])
         notice = f"Undone: {step.description}"
@@ -94,8 +94,8 @@ class Withdraw(Button):
     def post(self, request: HttpRequest, object_id: str, seen: UUID) -> HttpResponse:
         self.require(self.user.has_perm("processing.delete_analysis"))
         try:
-            withdrawn = reviews.withdraw(self.article, seen=seen)
-        except reviews.Conflict as conflict:
+            withdrawn = decisions.withdraw(self.article, seen=seen)
+        except decisions.Conflict as conflict:
             return self.back(f"{conflict} It was left as it is.", messages.WARNING)
         if withdrawn:
             self.trail.keep_draft(withdrawn)
@@ -105,5 +105,5 @@ class Withdraw(Button):
 class Split(Button):
     def post(self, request: HttpRequest, object_id: str) -> HttpResponse:
         self.require(self.user.has_perm("processing.change_analysis"))
-        reviews.split(self.article)
+        decisions.split(self.article)
         return self.back(f"“{self.article}” is now a story of its own.")

@@ -4,9 +4,9 @@ from django.http import Http404, HttpRequest, JsonResponse, StreamingHttpRespons
 from django.utils import timezone
 
 from processing.admin.desk import DeskView
-from processing.export import CONTENT_TYPES, export_lines
+from processing.delivery.export import CONTENT_TYPES, export_lines
 from processing.models import Origin
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 MOST_SUGGESTIONS = 20
 

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from processing.keywords import parse_keywords, validate_keywords
-from processing.text import storable
+from processing.text.cleaning import storable
 
 
 class KeywordsField(forms.Field):

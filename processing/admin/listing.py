@@ -10,9 +10,15 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import QueryDict
 from django.urls import reverse
 
-from processing.filters import ArticleFilter, Status
 from processing.models import Article
-from processing.paging import DEEPEST_RANK, Cursor, earlier_than_outer, first_cursors, in_order
+from processing.query.filters import ArticleFilter, Status
+from processing.query.paging import (
+    DEEPEST_RANK,
+    Cursor,
+    earlier_than_outer,
+    first_cursors,
+    in_order,
+)
 from processing.search import Hit, find
 
 PAGE_SIZE = 30

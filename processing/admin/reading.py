@@ -9,15 +9,15 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpRespons
 from django.template.response import TemplateResponse
 from django.utils.safestring import SafeString
 
-from processing import reviews
 from processing.admin.analysis_form import AnalysisForm, save_buttons
 from processing.admin.cards import Card, cards_for
 from processing.admin.changelist import title_of
 from processing.admin.desk import DeskView
 from processing.admin.listing import Place
-from processing.findings import Findings
 from processing.models import Analysis, Article
-from processing.relevance import relevance_of
+from processing.review import decisions
+from processing.review.findings import Findings
+from processing.review.relevance import relevance_of
 
 MOST_COPIES = 100
 HEADINGS = {"Abstract": "Front matter"}  # the abstract itself already stands above the sections
@@ -39,11 +39,11 @@ class ArticlePage(DeskView):
             return response or HttpResponseRedirect(request.get_full_path())
         form = AnalysisForm(request.POST)
         try:
-            self.require(reviews.may_decide(self.user, self.article))
+            self.require(decisions.may_decide(self.user, self.article))
             if not form.is_valid():
                 return self._render(form)
             self.trail.add_analysis(self._save(form), request.get_full_path())
-        except reviews.Conflict as conflict:
+        except decisions.Conflict as conflict:
             return self._render(form, conflict=conflict)
         except Article.DoesNotExist:
             context = self._context(title="The article has been deleted", form=form)
@@ -63,11 +63,13 @@ class ArticlePage(DeskView):
     def _save(self, form: AnalysisForm) -> Analysis:
         findings, seen = form.findings, form.cleaned_data["seen"]
         if seen or findings.has_text:
-            return reviews.decide(self.article, self.user, findings, seen=seen)
+            return decisions.decide(self.article, self.user, findings, seen=seen)
         # A model may have written a summary since the page was shown. A blank form leaves it.
-        return reviews.give_verdict(self.article, self.user, findings.verdict)
+        return decisions.give_verdict(self.article, self.user, findings.verdict)
 
-    def _render(self, form: AnalysisForm, conflict: reviews.Conflict | None = None) -> HttpResponse:
+    def _render(
+        self, form: AnalysisForm, conflict: decisions.Conflict | None = None
+    ) -> HttpResponse:
         article, listing, rank, request = self.article, self.listing, self.rank, self.request
         cards = cards_for([Place(article.pk)], listing, most_copies=MOST_COPIES)
         if not cards:
@@ -92,7 +94,7 @@ class ArticlePage(DeskView):
             seen=form["seen"].data if form.errors else analysis and analysis.decision,
             conflict=conflict,
             buttons=save_buttons(None if conflict else analysis),
-            may_decide=reviews.may_decide(self.user, card.article),
+            may_decide=decisions.may_decide(self.user, card.article),
             may_delete=self.model_admin.has_delete_permission(request, article),
             actions=[action for action in actions if action[0] not in HAVE_THEIR_OWN_BUTTON],
             page_url=listing.url("change", article.pk, rank=rank),

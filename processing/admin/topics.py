@@ -11,9 +11,9 @@ from django.http import HttpRequest
 from django.utils.text import Truncator
 
 from processing.admin.fields import KeywordsField
+from processing.ingest.topic_removal import remove_topic
 from processing.models import Topic
-from processing.text import one_line
-from processing.topic_removal import remove_topic
+from processing.text.cleaning import one_line
 
 
 class TopicForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -6,8 +6,8 @@ from uuid import UUID
 from django.http import HttpRequest
 from django.utils.text import Truncator
 
-from processing.findings import Findings
 from processing.models import Analysis, Verdict
+from processing.review.findings import Findings
 
 MOST_STEPS = 50
 LONGEST_TITLE = 70

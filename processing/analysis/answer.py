@@ -7,8 +7,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from processing.analysis.client import Completion, RequestError
 from processing.analysis.quotations import QuotationCheck
 from processing.analysis.tags import Vocabulary
-from processing.findings import LONGEST_KEY_POINT, LONGEST_SUMMARY, MOST_ITEMS, Findings
-from processing.text import one_line, storable
+from processing.review.findings import LONGEST_KEY_POINT, LONGEST_SUMMARY, MOST_ITEMS, Findings
+from processing.text.cleaning import one_line, storable
 
 ITEMS_ASKED_FOR = 5
 

@@ -13,7 +13,7 @@ from django.conf import settings
 from pydantic import BaseModel, Field, ValidationError
 
 from processing.analysis.prompt import Prompt
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 CONNECT_TIMEOUT = 10
 LARGEST_REPLY = 2_000_000

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from processing.keywords import UNSPACED
+from processing.text.scripts import UNSPACED
 
 _QUOTATION = re.compile(
     r"""

@@ -17,7 +17,7 @@ from processing.analysis.quotations import QuotationCheck
 from processing.analysis.tags import Vocabulary
 from processing.models import Article
 from processing.models.failure import FIRST_WAIT
-from processing.reviews import record_model_analysis
+from processing.review.decisions import record_model_analysis
 
 # After so many in a row, further articles would only use up their attempts.
 SERVER_FAULTS_TOLERATED = 3

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Self
 
-from processing.findings import LONGEST_TAG
 from processing.models import Analysis
+from processing.review.findings import LONGEST_TAG
 
 RECENT_ANALYSES = 2000
 TAGS_OFFERED = 40

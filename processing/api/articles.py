@@ -9,15 +9,15 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from ninja.errors import AuthorizationError
 
-from processing import reviews
 from processing.api import schemas
 from processing.api.auth import user_of
 from processing.api.paging import Page, by_date, by_rank
-from processing.export import Record, analysis_record, records
-from processing.filters import ArticleFilter
-from processing.findings import Findings
+from processing.delivery.export import Record, analysis_record, records
 from processing.models import Article
-from processing.text import one_line
+from processing.query.filters import ArticleFilter
+from processing.review import decisions
+from processing.review.findings import Findings
+from processing.text.cleaning import one_line
 
 router = Router(tags=["Articles"])
 
@@ -54,14 +54,14 @@ def read_article(request: HttpRequest, id: UUID) -> Record:
 def save_analysis(request: HttpRequest, id: UUID, body: schemas.NewAnalysis) -> Status[Any]:
     """It covers all copies of the story. To replace a person's analysis, name it in `replaces`."""
     user, article = user_of(request), get_object_or_404(Article.objects.defer("content"), pk=id)
-    if not reviews.may_decide(user, article):
+    if not decisions.may_decide(user, article):
         raise AuthorizationError(message="This token's user may not write this analysis.")
     findings = Findings(**body.model_dump(exclude={"replaces"}))
     try:
-        analysis = reviews.decide(article, user, findings, seen=body.replaces)
+        analysis = decisions.decide(article, user, findings, seen=body.replaces)
     except Article.DoesNotExist:
         raise Http404 from None
-    except reviews.Conflict as conflict:
+    except decisions.Conflict as conflict:
         current = conflict.current and analysis_record(conflict.current)
         return Status(409, {"detail": str(conflict), "current": current})
     return Status(201, analysis_record(analysis))

@@ -5,9 +5,9 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 
-from processing.filters import ArticleFilter
 from processing.models import Article
-from processing.paging import BAD_CURSOR, DEEPEST_RANK, Cursor, first_cursors, in_order
+from processing.query.filters import ArticleFilter
+from processing.query.paging import BAD_CURSOR, DEEPEST_RANK, Cursor, first_cursors, in_order
 from processing.search import find
 
 

@@ -1,12 +1,12 @@
-"""What the API accepts, and how it describes the records of `processing.export`."""
+"""What the API accepts, and how it describes the records of `processing.delivery.export`."""
 
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from processing.filters import Status
 from processing.models import SourceType, Verdict
+from processing.query.filters import Status
 
 
 def _without_nul(text: str) -> str:

@@ -13,7 +13,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 INTERRUPTED = 130
 

@@ -6,9 +6,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
-from processing.filters import ArticleFilter, Status
 from processing.management.base import UsageError
 from processing.models import Article, SourceType
+from processing.query.filters import ArticleFilter, Status
 
 FILTERS = {
     "topic": "A topic's name.",

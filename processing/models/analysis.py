@@ -29,7 +29,7 @@ class AnalysisQuerySet(models.QuerySet["Analysis"]):
 
 
 class Analysis(models.Model):
-    """Written through `processing.reviews`, which keeps a story's copies in step."""
+    """Written through `processing.review.decisions`, which keeps a story's copies in step."""
 
     article = models.OneToOneField(Article, models.CASCADE, related_name="analysis")
     verdict = models.CharField(max_length=12, choices=Verdict)

@@ -6,7 +6,7 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from processing.models.origin import Origin
-from processing.text import one_line, storable
+from processing.text.cleaning import one_line, storable
 
 FIRST_WAIT = timedelta(minutes=5)
 LONGEST_WAIT = timedelta(hours=24)

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db import connection, transaction
 
-from processing.locks import take_turn
+from processing.db.locks import take_turn
 from processing.models import Article, ArxivMetadata, SearchEntry, TextChange
 from processing.search.engines import engine
 from processing.search.query import BREAK, TITLE_MARK

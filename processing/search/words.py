@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from processing.keywords import UNSPACED, fold
+from processing.keywords import fold
+from processing.text.scripts import UNSPACED
 
 SIGNS = "+#"  # words of their own, so that C++ and C# differ from C
 

@@ -8,7 +8,7 @@ from uuid import UUID, uuid4
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
-from processing.locks import take_turn
+from processing.db.locks import take_turn
 from processing.models import Article
 from processing.search.words import spaced_words
 from processing.stories.comparison import original_of

@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from processing import reviews
 from processing.admin import listing
-from processing.findings import Findings
 from processing.models import Analysis
+from processing.review import decisions
+from processing.review.findings import Findings
 from tests.factories import ArticleFactory, UserFactory
 
 QUEUE = "/admin/processing/article/?status=awaiting"
@@ -71,7 +71,7 @@ def test_a_reviewer_clears_the_queue_by_keyboard_then_searches_and_writes(log_in
 def test_keys_on_the_article_page(log_in, site):
     first = ArticleFactory(title="Tides", url=site.url("/tides"))
     ArticleFactory(title="Trams")
-    reviews.record_model_analysis(
+    decisions.record_model_analysis(
         ArticleFactory(title="Ferries"), Findings("relevant"), model_name="m"
     )
     page = log_in("Reviewers")
@@ -107,7 +107,7 @@ def test_a_decision_on_the_article_page_is_one_request_and_survives_a_conflict(l
     assert str(third.pk) in page.url
     expect(page.locator("#last-step")).to_have_text("Dismissed “Trams”.")
 
-    reviews.give_verdict(third, UserFactory(username="colleague"), "not_relevant")
+    decisions.give_verdict(third, UserFactory(username="colleague"), "not_relevant")
     page.keyboard.type("wMine.")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("colleague has already marked")
@@ -131,7 +131,7 @@ def test_the_mouse_decides_in_place_meets_a_conflict_and_dismisses_in_bulk(log_i
     _, contested, *_ = (ArticleFactory(title=t) for t in ("Tides", "Trams", "Trains", "Ferries"))
     page = log_in("Reviewers")
     page.goto(QUEUE)
-    reviews.give_verdict(contested, UserFactory(username="colleague"), "relevant")
+    decisions.give_verdict(contested, UserFactory(username="colleague"), "relevant")
 
     page.get_by_role("button", name="Relevant: Tides").click()
     page.get_by_role("button", name="Dismiss: Trams").click()

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from collection.models import ScraperSetting
 from collection.tasks import collect_due
-from tests.collection.preview.blogs import POSTS, publish_blog, redesign
+from tests.collection.sources.preview.blogs import POSTS, publish_blog, redesign
 from tests.factories import SourceFactory
 from tests.running import run, titles
 

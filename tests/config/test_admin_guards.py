@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from processing import reviews
+from processing.review import decisions
 from tests.factories import ArticleFactory, SourceFactory
 
 PLACEHOLDER = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -19,7 +19,7 @@ PLACEHOLDER = re.compile(r"<(?:\w+:)?(\w+)>")
 def addresses(reviewer):
     source, article = SourceFactory(), ArticleFactory()
     ArticleFactory(story=article.story)
-    decision = reviews.give_verdict(article, reviewer.user, "relevant").decision
+    decision = decisions.give_verdict(article, reviewer.user, "relevant").decision
     home, found = reverse("admin:index"), []  # loading the URLs registers the admins
     for model, model_admin in admin.site._registry.items():
         app, name = model._meta.app_label, model._meta.model_name

@@ -7,37 +7,37 @@ from collection.extraction.documents import Document
 from collection.extraction.pages.echo import echoes
 from collection.extraction.pages.reading import Reading
 from collection.extraction.pages.walls import find_wall
-from collection.extraction.results import Entry, Page
+from collection.extraction.results import Entry, ExtractedPage
 
 SELECTOR_KEYS = ("title", "content", "published", "author", "remove")
 
 
-def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) -> Page:
+def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) -> ExtractedPage:
     """The page's article. Its date and authors are looked for only if the entry lacks them."""
     html = document.html()
     if document.content_type.strip().lower().startswith("text/plain"):
         text = "\n".join(html.replace("\0", "").splitlines()).strip("\n").rstrip()
-        return Page(text, echoes_entry=echoes(text, entry))
+        return ExtractedPage(text, matches_entry=echoes(text, entry))
 
     reading = Reading(html, document.url, entry)
     remainder, chosen = _editors_choice(document, selectors)
     text = chosen.text or (Reading(remainder, document.url, entry) if remainder else reading).text
-    page = Page(
+    page = ExtractedPage(
         text=text,
         title=chosen.title or reading.title,
         published_at=chosen.published_at or (None if entry.published_at else reading.dating.best),
         authors=chosen.authors or (() if entry.authors else reading.authors),
         matches=chosen.matches,
-        echoes_entry=echoes(text, entry),
+        matches_entry=echoes(text, entry),
     )
     wall = find_wall(page, reading)
-    return replace(page, wall=wall, echoes_entry=False) if wall else page
+    return replace(page, wall=wall, matches_entry=False) if wall else page
 
 
-def _editors_choice(document: Document, selectors: Mapping[str, str]) -> tuple[str, Page]:
+def _editors_choice(document: Document, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]:
     given = {key: selectors[key] for key in SELECTOR_KEYS if selectors.get(key)}
     if not given:
-        return "", Page(text="")
+        return "", ExtractedPage(text="")
     # Importing beautifulsoup4 costs as much as reading dozens of pages.
     from collection.extraction.pages.selectors import select
 

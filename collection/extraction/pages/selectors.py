@@ -11,10 +11,10 @@ from collection.extraction.listings.selectors import selector_error
 from collection.extraction.pages.authors import names_in
 from collection.extraction.pages.date_text import read_date
 from collection.extraction.pages.fragments import html_to_text
-from collection.extraction.results import Page
+from collection.extraction.results import ExtractedPage
 
 
-def select(document: Document, selectors: Mapping[str, str]) -> tuple[str, Page]:
+def select(document: Document, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]:
     """The markup that `remove` leaves, if it removed any, and what the other selectors give."""
     soup = parse(document).soup
     found = {key: _matching(soup, selector) for key, selector in selectors.items()}
@@ -32,7 +32,7 @@ def select(document: Document, selectors: Mapping[str, str]) -> tuple[str, Page]
 
     usable = {"content": text, "title": title, "published": published_at, "author": authors}
     matches = {key: len(found[key]) if usable.get(key, True) else 0 for key in found}
-    return str(soup) if removed else "", Page(text, title, published_at, authors, matches)
+    return str(soup) if removed else "", ExtractedPage(text, title, published_at, authors, matches)
 
 
 def _matching(soup: BeautifulSoup, selector: str) -> list[Tag]:

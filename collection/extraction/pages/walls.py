@@ -10,7 +10,7 @@ from collection.extraction.pages.reading import Reading
 from collection.extraction.pages.title import title_parts
 from collection.extraction.pages.wall_signs import LOGIN, WALLS, Wall
 from collection.extraction.pages.words import folded
-from collection.extraction.results import Page
+from collection.extraction.results import ExtractedPage
 
 HOME_PAGE = "the site's home page"
 STRANGE_NOTICE = "a short notice that has nothing to do with the entry"
@@ -23,13 +23,13 @@ _PASSWORD_UNDER_HEADLINE = ":is(h1 + form, h1 + * + form) [type=password]"
 _HOME_PATH = re.compile(r"/*(?:[a-z]{2}(?:-[a-z]{2})?/?)?(?:home/?|index\.\w+)?", re.IGNORECASE)
 
 
-def find_wall(page: Page, reading: Reading) -> str:
+def find_wall(page: ExtractedPage, reading: Reading) -> str:
     """What stands in the article's place, or "" if nothing does."""
     signs = (_by_redirect, _by_title, _by_text, _by_password_field, _by_strangeness)
     return next(filter(None, (sign(page, reading) for sign in signs)), "")
 
 
-def _by_redirect(page: Page, reading: Reading) -> str:
+def _by_redirect(page: ExtractedPage, reading: Reading) -> str:
     if (
         not reading.entry.url
         or reading.url == reading.entry.url
@@ -39,7 +39,7 @@ def _by_redirect(page: Page, reading: Reading) -> str:
     asked, reached = urlsplit(reading.entry.url), urlsplit(reading.url)
     if asked.path.rstrip("/") == reached.path.rstrip("/") and asked.query == reached.query:
         return ""
-    if not page.echoes_entry:
+    if not page.matches_entry:
         gained = _address_parts(reading.url) - _address_parts(reading.entry.url)
         for wall in WALLS:
             if (
@@ -66,12 +66,12 @@ def _is_home(url: str) -> bool:
     return bool(_HOME_PATH.fullmatch(parts.path)) and not names_a_post
 
 
-def _bears_entry_title(page: Page, reading: Reading) -> bool:
+def _bears_entry_title(page: ExtractedPage, reading: Reading) -> bool:
     return bool(reading.entry.title) and folded(page.title) == folded(reading.entry.title)
 
 
-def _by_title(page: Page, reading: Reading) -> str:
-    if page.echoes_entry or _bears_entry_title(page, reading):
+def _by_title(page: ExtractedPage, reading: Reading) -> str:
+    if page.matches_entry or _bears_entry_title(page, reading):
         return ""
     parts = {
         _plain(part).strip(" .!?…")
@@ -86,7 +86,7 @@ def _by_title(page: Page, reading: Reading) -> str:
     return ""
 
 
-def _by_text(page: Page, reading: Reading) -> str:
+def _by_text(page: ExtractedPage, reading: Reading) -> str:
     if len(page.text) > MAX_WALL_CHARS:
         return ""
     text = _plain(page.text) if page.text else _said_in(reading.tree, "noscript, h1, h2, p")
@@ -96,7 +96,7 @@ def _by_text(page: Page, reading: Reading) -> str:
     return ""
 
 
-def _speaks_as(wall: Wall, text: str, page: Page, reading: Reading) -> bool:
+def _speaks_as(wall: Wall, text: str, page: ExtractedPage, reading: Reading) -> bool:
     if wall.gate:
         text += "\n" + _said_in(reading.tree, wall.gate)
     sign = re.search(f"{_SENTENCE_START}(?:{wall.sentence})", text)
@@ -104,26 +104,26 @@ def _speaks_as(wall: Wall, text: str, page: Page, reading: Reading) -> bool:
         return False
     if wall.gate or not page.text:
         return True
-    if page.echoes_entry:
+    if page.matches_entry:
         return False
     # Under an article's own headline or date, one such sentence may be part of the article.
     is_all_there_is = sign.start() == 0 and len(text) <= MAX_NOTICE_CHARS
     return is_all_there_is or not (_bears_entry_title(page, reading) or reading.dating.published_at)
 
 
-def _by_password_field(page: Page, reading: Reading) -> str:
+def _by_password_field(page: ExtractedPage, reading: Reading) -> str:
     """One in a sidebar says nothing, unless the page has no text."""
-    if len(page.text) > MAX_NOTICE_CHARS or page.echoes_entry:
+    if len(page.text) > MAX_NOTICE_CHARS or page.matches_entry:
         return ""
     field = _PASSWORD_UNDER_HEADLINE if page.text else "[type=password]"
     return LOGIN.name if reading.tree.css_first(field) else ""
 
 
-def _by_strangeness(page: Page, reading: Reading) -> str:
+def _by_strangeness(page: ExtractedPage, reading: Reading) -> str:
     """Notices are worded in endless ways, but none has anything to do with the entry."""
     entry = reading.entry
     is_bare_notice = 0 < len(page.text) <= MAX_NOTICE_CHARS and not page.matches.get("content")
-    if not (is_bare_notice and entry.title and entry.summary) or page.echoes_entry:
+    if not (is_bare_notice and entry.title and entry.summary) or page.matches_entry:
         return ""
     said = f"{page.title} {reading.declared.window_title} {page.text}"
     if folded(entry.title) in folded(said) or shares_a_term(said, entry.title):

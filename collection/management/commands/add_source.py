@@ -4,15 +4,15 @@ from typing import Any
 
 from django.db import transaction
 
-from collection.editing import same_source
 from collection.management.findings import describe, patience, plain_errors
 from collection.models import ScraperSetting
-from collection.naming import FreeNames
-from collection.preview.bench import open_bench
-from collection.preview.detection import detect, draft
+from collection.sources.editing import same_source
+from collection.sources.naming import FreeNames
+from collection.sources.preview.detection import detect, draft
+from collection.sources.preview.previewer import open_previewer
 from processing.management.base import GleaneryCommand, program
 from processing.models import SourceType, Topic
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 ENTRIES_SHOWN = 3
 
@@ -33,8 +33,8 @@ class Command(GleaneryCommand):
         with plain_errors():
             source, found = draft(options["address"]), ""
             if source.source_type != SourceType.ARXIV and not same_source(source):
-                with open_bench(patience()) as bench:
-                    finding = detect(bench, options["address"])
+                with open_previewer(patience()) as previewer:
+                    finding = detect(previewer, options["address"])
                 source, found = finding.source, describe(finding, ENTRIES_SHOWN) + "\n\n"
             with transaction.atomic():
                 if existing := same_source(source):

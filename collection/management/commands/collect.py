@@ -11,7 +11,7 @@ from collection.pipeline.dry_run import dry_run
 from collection.pipeline.run import collect
 from processing.management.base import GleaneryCommand, UsageError, program
 from processing.models import SourceType
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 MOST_NAMES_LISTED = 50
 

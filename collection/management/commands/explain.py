@@ -6,9 +6,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 
-from collection.explain import Answer, explain
+from collection.sources.explain import Answer, explain
 from processing.management.base import GleaneryCommand, UsageError
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 
 class Command(GleaneryCommand):

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from collection.models import ScraperSetting
-from collection.transfer.files import FORMATS, export_sources
+from collection.sources.transfer.files import FORMATS, export_sources
 from processing.management.base import GleaneryCommand
 
 

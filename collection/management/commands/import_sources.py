@@ -5,12 +5,12 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from collection.transfer.files import MOST_BYTES, read_sources
-from collection.transfer.importing import import_sources, plan_import
-from collection.transfer.plan import Action, Step
-from collection.transfer.rows import UnreadableFileError
+from collection.sources.transfer.files import MOST_BYTES, read_sources
+from collection.sources.transfer.importing import import_sources, plan_import
+from collection.sources.transfer.plan import Action, Step
+from collection.sources.transfer.rows import UnreadableFileError
 from processing.management.base import GleaneryCommand, UsageError
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 
 class Command(GleaneryCommand):

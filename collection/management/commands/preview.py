@@ -7,12 +7,12 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from collection.management.findings import describe, patience, plain_errors
-from collection.preview.bench import open_bench, open_saved_copy
-from collection.preview.detection import Finding, detect, draft
+from collection.sources.preview.detection import Finding, detect, draft
+from collection.sources.preview.previewer import open_previewer, open_saved_copy
 from collection.web.download import MEGABYTE, Body
 from processing.management.base import GleaneryCommand, UsageError
 from processing.models import SourceType
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 
 class Command(GleaneryCommand):
@@ -37,9 +37,9 @@ class Command(GleaneryCommand):
                 url = draft(options["url"]).url
                 opening = open_saved_copy(url, _read(options["file"]), patience())
             else:
-                opening = open_bench(patience())
-            with opening as bench:
-                finding = detect(bench, options["url"], options["type"] or "")
+                opening = open_previewer(patience())
+            with opening as previewer:
+                finding = detect(previewer, options["url"], options["type"] or "")
         if options["json"]:
             self.stdout.write(json.dumps(_as_json(finding), indent=2))
         else:

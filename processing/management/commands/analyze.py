@@ -10,7 +10,7 @@ from processing.analysis import is_on, jobs
 from processing.analysis.run import Result, ServerUnavailableError, work_through
 from processing.management.base import GleaneryCommand, UsageError
 from processing.management.filter_options import add_filters, filtered
-from processing.text import one_line
+from processing.text.cleaning import one_line
 
 
 class Command(GleaneryCommand):

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from processing.export import CONTENT_TYPES, export_lines
+from processing.delivery.export import CONTENT_TYPES, export_lines
 from processing.management.base import GleaneryCommand
 from processing.management.filter_options import add_filters, filtered
 from processing.models import Article

@@ -1,6 +1,6 @@
 from collection.models import ScraperSetting
 from tests.collection.admin.workbench import SOURCES, soup, text, values_in
-from tests.collection.preview.blogs import feed_link, publish_blog
+from tests.collection.sources.preview.blogs import feed_link, publish_blog
 from tests.factories import SourceFactory
 from tests.samples import publish
 from tests.server import Reply

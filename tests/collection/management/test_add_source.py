@@ -4,7 +4,7 @@ from django.core.management import CommandError, call_command
 from collection.models import ARXIV_API, ScraperSetting
 from collection.web.client import WebClient
 from processing.models import Topic
-from tests.collection.preview.blogs import POSTS, feed_link, publish_blog
+from tests.collection.sources.preview.blogs import POSTS, feed_link, publish_blog
 from tests.factories import SourceFactory, TopicFactory
 from tests.running import run
 from tests.samples import publish

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from collection.models import ListedEntry, ScraperSetting
-from tests.collection.preview.blogs import POSTS, feed_link, index
+from tests.collection.sources.preview.blogs import POSTS, feed_link, index
 from tests.samples import Arxiv, feed, item
 from tests.server import Reply
 

@@ -4,7 +4,7 @@ import pytest
 
 from collection.models import ScraperSetting
 from processing.models import Article
-from processing.url_hash import UrlHash
+from processing.models.url_hash import UrlHash
 from tests.factories import SourceFactory
 from tests.running import run, titles
 from tests.samples import feed, item, page

@@ -3,9 +3,9 @@
 import pytest
 from django.utils import timezone
 
-from collection import on_demand
 from collection.models import Condition, ScraperSetting
 from collection.pipeline.arrivals import MAX_TRIES
+from collection.sources import on_demand
 from processing.models import Article, FailedTask
 from tests.factories import AnalysisFactory, SourceFactory
 from tests.pdfs import make_pdf

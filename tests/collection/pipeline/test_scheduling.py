@@ -6,11 +6,12 @@ from django.core import mail
 from django.utils import timezone
 from django_q.models import OrmQ
 
-from collection import on_demand, tasks
-from collection.diagnosis import quiet_at
+from collection import tasks
 from collection.models import Condition, Run, ScraperSetting
 from collection.pipeline import intake
+from collection.pipeline.diagnosis import quiet_at
 from collection.pipeline.run import collect
+from collection.sources import on_demand
 from collection.web.download import MEGABYTE
 from collection.web.pacing import CONNECTIONS_PER_HOST
 from processing.models import Article, FailedTask

@@ -16,9 +16,9 @@ from django_q.scheduler import scheduler
 from django_q.signing import SignedPackage
 from django_q.tasks import async_task
 
-from collection import on_demand
 from collection.models import Heartbeat, Host, Run, ScraperSetting
-from collection.workers import make_second_try_the_last
+from collection.monitoring.heartbeat import make_second_try_the_last
+from collection.sources import on_demand
 from processing.models import Article
 from tests.factories import SourceFactory
 from tests.running import titles, wait_until

@@ -1,14 +1,14 @@
 import pytest
 
-from collection.toolkit import open_toolkit
+from collection.scrapers.context import open_context
 
 
 @pytest.fixture
-def toolkit(db):
-    with open_toolkit() as opened:
+def context(db):
+    with open_context() as opened:
         yield opened
 
 
 @pytest.fixture
-def web(toolkit):
-    return toolkit.web
+def web(context):
+    return context.web

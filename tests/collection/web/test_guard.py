@@ -30,11 +30,11 @@ def test_a_named_network_is_allowed_and_no_other():
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "127.1", "2130706433", "0x7f.0.0.1"])
-@pytest.mark.parametrize("purpose", [FEED, PAGE], ids=["feed", "page"])
-def test_loopback_is_refused_by_default_however_it_is_spelled(web, site, settings, host, purpose):
+@pytest.mark.parametrize("policy", [FEED, PAGE], ids=["feed", "page"])
+def test_loopback_is_refused_by_default_however_it_is_spelled(web, site, settings, host, policy):
     settings.GLEANERY_ALLOWED_NETWORKS = []
     with pytest.raises(RefusedError, match="GLEANERY_ALLOWED_NETWORKS"):
-        web.get(site.url("/").replace("127.0.0.1", host), purpose)
+        web.get(site.url("/").replace("127.0.0.1", host), policy)
     assert not site.requests
 
 

@@ -32,7 +32,7 @@ def test_a_compression_bomb_is_refused(web, site, settings):
     site["/"] = Reply(BOMB, headers={"Content-Encoding": "gzip"})
     with pytest.raises(FetchError, match="limit of 2 MB") as raised:
         web.get(site.url("/"), FEED)
-    assert raised.value.lasting
+    assert raised.value.permanent
 
 
 def test_a_large_body_within_the_limit_arrives_whole(web, site):
@@ -52,7 +52,7 @@ def test_an_endless_body_meets_the_deadline(web, site, settings):
     site["/"] = Reply(drip(site))
     with pytest.raises(FetchError, match=r"within 0\.3 seconds") as raised:
         web.get(site.url("/"), FEED)
-    assert not raised.value.lasting
+    assert not raised.value.permanent
 
 
 def test_endless_headers_meet_the_deadline(web, settings):
@@ -133,12 +133,12 @@ def test_certificates_are_verified(web, site, tmp_path, monkeypatch):
         ),
     ],
 )
-def test_a_parse_that_goes_wrong_fails_alone(toolkit, site, settings, reader, cause):
+def test_a_parse_that_goes_wrong_fails_alone(context, site, settings, reader, cause):
     site["/"] = feed()
-    download = toolkit.web.get(site.url("/"), FEED)
+    download = context.web.get(site.url("/"), FEED)
     settings.GLEANERY_PARSE_TIMEOUT = 0.2 if reader is wayward_readers.hang else 30
     with pytest.raises(FetchError, match=cause):
-        toolkit.parsers.read(reader, download)
+        context.parsers.read(reader, download)
 
     settings.GLEANERY_PARSE_TIMEOUT = 30
-    assert toolkit.parsers.read(readers.feed, download).title == "Field Notes"
+    assert context.parsers.read(readers.feed, download).title == "Field Notes"

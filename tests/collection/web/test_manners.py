@@ -5,7 +5,8 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from collection.toolkit import open_toolkit
+from collection.models.secret_headers import SecretHeaders, parse_headers
+from collection.scrapers.context import open_context
 from collection.web.arxiv_pace import arxiv_interval
 from collection.web.client import ARXIV_QUERY, FEED, PAGE
 from collection.web.errors import (
@@ -16,7 +17,6 @@ from collection.web.errors import (
     RunEndedError,
 )
 from collection.web.pacing import REFUSALS_BEFORE_A_PAUSE, host_name
-from collection.web.secrets import SecretHeaders, parse_headers
 from tests.factories import SourceFactory
 from tests.server import Reply
 
@@ -54,7 +54,7 @@ def test_robots_that_cannot_be_reached_forbids_everything_for_now(web, site):
     site["/robots.txt"] = Reply(status=500)
     with pytest.raises(FetchError, match=r"robots\.txt could not be read") as raised:
         web.get(site.url("/"), PAGE)
-    assert not raised.value.lasting
+    assert not raised.value.permanent
     assert len(site.requests) == 1
 
 
@@ -64,7 +64,7 @@ def test_a_crawl_delay_sets_the_pace_and_a_long_one_becomes_a_pause(web, new_sit
         site["/robots.txt"], site["/"] = f"User-agent: *\nCrawl-delay: {delay}", "Hello"
         web.get(site.url("/"), PAGE)
 
-    assert web.gates[host_name(slow.url())].interval == 0.1
+    assert web.throttles[host_name(slow.url())].interval == 0.1
     with pytest.raises(HostPausedError):
         web.get(slower.url("/"), PAGE)
 
@@ -78,8 +78,8 @@ def test_retry_after_pauses_the_host_for_later_runs_too(site, status, as_date):
         status=status, headers={"Retry-After": format_datetime(until) if as_date else 3600}
     )
     for expected in (RateLimitedError, HostPausedError):
-        with open_toolkit() as toolkit, pytest.raises(expected, match=f"until {until:%Y-%m-%d}"):
-            toolkit.web.get(site.url("/"), FEED)
+        with open_context() as context, pytest.raises(expected, match=f"until {until:%Y-%m-%d}"):
+            context.web.get(site.url("/"), FEED)
     assert len(site.requests) == 1
 
 
@@ -108,8 +108,8 @@ def test_after_a_request_to_arxiv_another_process_waits_its_turn(web, site, sett
     site["/"] = "Hello"
     web.get(site.url("/"), ARXIV_QUERY)
 
-    with open_toolkit() as other:
-        other.web.gates.close()  # so that waiting ends at once
+    with open_context() as other:
+        other.web.throttles.close()  # so that waiting ends at once
         with pytest.raises(RunEndedError):
             other.web.get(site.url("/"), ARXIV_QUERY)
     assert len(site.requests) == 1

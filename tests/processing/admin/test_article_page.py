@@ -2,9 +2,9 @@ import pytest
 from bs4 import BeautifulSoup
 from django.contrib import admin
 
-from processing import reviews
-from processing.findings import Findings
 from processing.models import Analysis, Article
+from processing.review import decisions
+from processing.review.findings import Findings
 from tests.factories import ArticleFactory, ArxivMetadataFactory, UserFactory
 from tests.processing.admin.test_article_list import LIST, QUEUE, SCRIPTED, page
 
@@ -49,7 +49,7 @@ def test_strangers_text_stays_text_and_only_web_addresses_are_links(reviewer):
     ArticleFactory(story=article.story, title=MARKUP)
     ArxivMetadataFactory(article=article, sections={MARKUP: MARKUP})
     findings = Findings("relevant", MARKUP, [MARKUP], [MARKUP])
-    reviews.record_model_analysis(article, findings, model_name=MARKUP)
+    decisions.record_model_analysis(article, findings, model_name=MARKUP)
     for url in (url_of(article), LIST, f"{LIST}?q=img", f"{LIST}?source=<img>"):
         assert not page(reviewer, url).select("main img, [href^=javascript]")
 
@@ -65,7 +65,7 @@ def test_saving_goes_on_under_the_same_filters(reviewer):
 
 def test_next_and_previous_pass_over_what_was_decided(reviewer):
     first, second, third = ArticleFactory.create_batch(3)
-    reviews.give_verdict(second, UserFactory(), "relevant")
+    decisions.give_verdict(second, UserFactory(), "relevant")
     assert reviewer.get(f"{LIST}{first.pk}/next/?status=awaiting").url == url_of(third)
     assert reviewer.get(f"{LIST}{third.pk}/previous/?status=awaiting").url == url_of(first)
 
@@ -101,7 +101,7 @@ def test_a_scripted_save_answers_with_the_next_article(reviewer, url):
 def test_typed_text_survives_a_conflict_and_a_second_save_replaces(reviewer):
     article = ArticleFactory()
     fields = form_in(page(reviewer, url_of(article))) | {"verdict": "relevant", "summary": "Mine."}
-    reviews.decide(article, UserFactory(), Findings("not_relevant", "Theirs."))
+    decisions.decide(article, UserFactory(), Findings("not_relevant", "Theirs."))
 
     response = reviewer.post(url_of(article), fields)
 
@@ -114,7 +114,7 @@ def test_typed_text_survives_a_conflict_and_a_second_save_replaces(reviewer):
 
 def test_a_mistake_in_the_form_does_not_hide_a_conflict(reviewer):
     article = ArticleFactory()
-    reviews.decide(article, UserFactory(), Findings("not_relevant"))
+    decisions.decide(article, UserFactory(), Findings("not_relevant"))
     response = reviewer.post(url_of(article), {"verdict": "relevant", "tags": "x" * 101})
     assert "Keep each to 100 characters." in response.text
     mended = form_in(BeautifulSoup(response.content, "html.parser")) | {
@@ -141,7 +141,7 @@ def test_undo_returns_to_the_article_with_the_text_in_its_form(reviewer):
 
 def test_a_models_analysis_is_edited_and_leaves_the_list_to_check(reviewer):
     article = ArticleFactory()
-    reviews.record_model_analysis(
+    decisions.record_model_analysis(
         article, Findings("relevant", "S", ["A", "B"]), model_name="small"
     )
     assert (
@@ -160,14 +160,14 @@ def test_a_models_analysis_is_edited_and_leaves_the_list_to_check(reviewer):
 def test_a_blank_form_keeps_what_a_model_wrote_meanwhile(reviewer):
     article = ArticleFactory()
     fields = form_in(page(reviewer, url_of(article))) | {"verdict": "not_relevant"}
-    reviews.record_model_analysis(article, Findings("relevant", "S"), model_name="small")
+    decisions.record_model_analysis(article, Findings("relevant", "S"), model_name="small")
     reviewer.post(url_of(article), fields)
     assert Findings.of(Analysis.objects.get()) == Findings("not_relevant", "S", [], [])
 
 
 def test_an_article_can_be_returned_to_the_queue(reviewer):
     article = ArticleFactory()
-    reviews.give_verdict(article, UserFactory(), "relevant")
+    decisions.give_verdict(article, UserFactory(), "relevant")
     button = page(reviewer, url_of(article)).find("button", string="Return to the queue")
     reviewer.post(button["formaction"])
     assert Article.objects.get().awaiting
@@ -191,7 +191,7 @@ def test_a_view_only_user_runs_the_admins_other_actions(editor, monkeypatch):
 
 def test_only_a_superuser_deletes(reviewer):
     article = ArticleFactory()
-    reviews.give_verdict(article, reviewer.user, "relevant")
+    decisions.give_verdict(article, reviewer.user, "relevant")
     assert reviewer.post(f"{LIST}{article.pk}/delete/", {"post": "yes"}).status_code == 403
     reviewer.user.is_superuser = True
     reviewer.user.save()

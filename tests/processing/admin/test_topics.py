@@ -5,7 +5,7 @@ from django.urls import reverse, reverse_lazy
 from django.utils.module_loading import import_string
 from django_q.models import OrmQ
 
-from processing import topic_removal
+from processing.ingest import topic_removal
 from processing.models import Article, Topic
 from tests.factories import ArticleFactory, SourceFactory, TopicFactory
 

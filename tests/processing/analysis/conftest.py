@@ -5,7 +5,7 @@ import pytest
 import responses
 from django.utils import timezone
 
-from processing.announcements import announce
+from processing.ingest.announcements import announce
 from processing.models import Analyser, AnalysisJob
 from tests.factories import ArticleFactory
 

@@ -4,13 +4,13 @@ import pytest
 import requests
 from django.utils import timezone
 
-from processing import reviews
 from processing.analysis import retry
 from processing.analysis.jobs import MAX_ATTEMPTS
 from processing.analysis.run import SERVER_FAULTS_TOLERATED
 from processing.analysis.tasks import analyse_due
-from processing.announcements import announce
+from processing.ingest.announcements import announce
 from processing.models import Analyser, Analysis, Article, FailedTask, Stage
+from processing.review import decisions
 from tests.factories import UserFactory
 from tests.processing.analysis.conftest import KEY, arrive, completion, let_time_pass
 
@@ -121,7 +121,7 @@ def test_a_persons_decision_resolves_the_failure(llm):
     llm.replies = [BROKEN]
     article = arrive()
     analyse_due()
-    reviews.give_verdict(article, UserFactory(), "relevant")
+    decisions.give_verdict(article, UserFactory(), "relevant")
     analyse_due()
     assert FailedTask.objects.get().resolved_at
 

@@ -7,9 +7,9 @@ import pytest
 from processing.analysis.budget import estimate_tokens, fit_sections
 from processing.analysis.prompt import DEFAULT_PROMPT
 from processing.analysis.tasks import analyse_due
-from processing.announcements import announce
-from processing.findings import LONGEST_SUMMARY
+from processing.ingest.announcements import announce
 from processing.models import Analysis
+from processing.review.findings import LONGEST_SUMMARY
 from tests.factories import AnalysisFactory, ArxivMetadataFactory, TopicFactory
 from tests.processing.analysis.conftest import ANSWER, arrive, completion
 

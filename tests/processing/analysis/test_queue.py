@@ -7,13 +7,13 @@ import pytest
 from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 
-from processing import reviews
 from processing.analysis import tasks
 from processing.analysis.queue import TASK
 from processing.analysis.tasks import analyse_due
-from processing.announcements import announce
-from processing.findings import Findings
+from processing.ingest.announcements import announce
 from processing.models import Analyser, Analysis, AnalysisJob, Article
+from processing.review import decisions
+from processing.review.findings import Findings
 from tests.factories import ArticleFactory, UserFactory
 from tests.processing.analysis.conftest import KEY, arrive, completion, let_time_pass
 
@@ -102,7 +102,7 @@ def test_an_undone_analysis_is_neither_paid_for_again_nor_brought_back(llm):
     story = uuid4()
     article = arrive(story=story)
     analyse_due()
-    reviews.withdraw(article, seen=Analysis.objects.get().decision)
+    decisions.withdraw(article, seen=Analysis.objects.get().decision)
 
     announce([Article.objects.get()])
     arrive(story=story)
@@ -121,14 +121,14 @@ def test_a_story_is_paid_for_once(llm):
 
 
 def test_what_a_person_has_decided_is_not_sent(llm):
-    reviews.give_verdict(arrive(), UserFactory(), "not_relevant")
+    decisions.give_verdict(arrive(), UserFactory(), "not_relevant")
     analyse_due()
     assert not llm.requests
 
 
 def test_a_person_who_decides_during_the_request_wins(llm):
     article, user = arrive(), UserFactory()
-    llm.replies = [lambda: reviews.give_verdict(article, user, "not_relevant") and None]
+    llm.replies = [lambda: decisions.give_verdict(article, user, "not_relevant") and None]
     analyse_due()
     assert (Analysis.objects.get().user, Analysis.objects.get().verdict) == (user, "not_relevant")
 

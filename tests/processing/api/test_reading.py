@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from processing.api import paging
-from processing.export import export_lines
+from processing.delivery.export import export_lines
 from processing.models import Article
 from tests.factories import AnalysisFactory, ArticleFactory, ArxivMetadataFactory, TopicFactory
 

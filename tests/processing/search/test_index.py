@@ -4,9 +4,9 @@ from django.core.management.sql import emit_post_migrate_signal, emit_pre_migrat
 from django.db import connection, migrations, models
 from django.db.migrations.loader import MigrationLoader
 
+from processing.ingest.storage import replace_text
+from processing.ingest.use_cases import ProcessScrapedArticleUseCase
 from processing.models import Analysis, Article, ArxivMetadata, SearchEntry, TextChange
-from processing.storage import replace_text
-from processing.use_cases import ProcessScrapedArticleUseCase
 from tests.factories import (
     AnalysisFactory,
     ArticleFactory,

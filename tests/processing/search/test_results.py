@@ -3,9 +3,9 @@ from django.db import connection
 from django.db.models import Value
 from django.test.utils import CaptureQueriesContext
 
+from processing.ingest.use_cases import ProcessScrapedArticleUseCase
 from processing.models import Article
 from processing.search import catch_up, find, postgresql, ranking, sqlite
-from processing.use_cases import ProcessScrapedArticleUseCase
 from tests.factories import AnalysisFactory, ArticleFactory, ArxivMetadataFactory, EventFactory
 from tests.processing.search.asking import titles
 

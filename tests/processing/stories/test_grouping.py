@@ -5,10 +5,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from processing.ingest.storage import replace_text
+from processing.ingest.use_cases import ProcessScrapedArticleUseCase
 from processing.models import Article
-from processing.storage import replace_text
 from processing.stories import comparison, detach, grouping
-from processing.use_cases import ProcessScrapedArticleUseCase
 from tests.factories import AnalysisFactory, EventFactory, OriginFactory
 from tests.processing.stories.prose import CHINESE, LATIN, Writer
 

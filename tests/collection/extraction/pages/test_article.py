@@ -6,7 +6,7 @@ import pytest
 
 from collection.extraction.documents import Document
 from collection.extraction.pages.article import read_page
-from collection.extraction.results import Entry, Page
+from collection.extraction.results import Entry, ExtractedPage
 from tests.collection.extraction.pages.samples import PARAGRAPHS, URL, article, read
 
 
@@ -17,7 +17,7 @@ def test_plain_text_is_its_own_text():
 
 @pytest.mark.parametrize("body", [b"", b"<frameset><frame src=a></frameset>", b"<p> </p>"])
 def test_a_page_without_text_gives_none(body):
-    assert read_page(Document(URL, "text/html", body), {}, Entry(URL, "")) == Page(text="")
+    assert read_page(Document(URL, "text/html", body), {}, Entry(URL, "")) == ExtractedPage(text="")
 
 
 def test_what_the_entry_knows_is_not_looked_for():
@@ -38,11 +38,11 @@ def test_what_the_entry_knows_is_not_looked_for():
     ],
 )
 def test_text_echoes_only_an_entry_that_is_clearly_its_own(entry, echoes):
-    assert read(article(), **entry).echoes_entry is echoes
+    assert read(article(), **entry).matches_entry is echoes
 
 
 def test_text_without_spaces_can_echo():
-    assert read("<p>河口的潮汐磨坊今年春天重新转动了。</p>", title="潮汐磨坊重新转动").echoes_entry
+    assert read("<p>河口的潮汐磨坊今年春天重新转动了。</p>", title="潮汐磨坊重新转动").matches_entry
 
 
 def test_reading_a_page_imports_no_slow_library():

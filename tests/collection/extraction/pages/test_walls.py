@@ -52,7 +52,7 @@ TITLE = "The tide mill turns again"
 def test_a_wall_is_named(body, wall, title):
     page = read(MENU + body, title=title)
     assert wall in page.wall
-    assert not page.echoes_entry
+    assert not page.matches_entry
 
 
 @pytest.mark.parametrize(

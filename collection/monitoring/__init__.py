@@ -1,0 +1,1 @@
+"""How sources and workers are doing, and telling the editors."""

@@ -1,0 +1,1 @@
+"""Adding, editing, previewing, importing and explaining sources."""

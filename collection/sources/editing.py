@@ -1,0 +1,59 @@
+"""Adding, changing and deleting sources, for the admin and for commands."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from collection.models import ScraperSetting
+from collection.monitoring.health import needing_attention
+from collection.pipeline.identity import address
+from collection.sources import on_demand
+from processing.models import FailedTask, Stage
+
+_MAY_MEND = {
+    *("source_type", "url", "arxiv_query", "selectors", "secret_headers"),
+    *("enabled", "fetch_full_text", "fetch_pdf"),
+}
+
+
+def same_source(draft: ScraperSetting) -> ScraperSetting | None:
+    """A saved source with this query and address, whatever its scheme, `www.` or last slash."""
+    wanted = address(draft.url)
+    host = wanted.partition("/")[0]
+    alike = ScraperSetting.objects.filter(url__icontains=host, arxiv_query=draft.arxiv_query)
+    for source in alike.only("source", "url", "enabled").order_by("pk"):
+        other = address(source.url)
+        if other[: len(host)].lower() == host.lower() and other[len(host) :] == wanted[len(host) :]:
+            return source
+    return None
+
+
+def save_changes(source: ScraperSetting, fields: Collection[str]) -> bool:
+    """Writes only these fields, since a run may be writing the others.
+
+    A scheduled source in trouble is collected at once if the change may mend it, and does not
+    wait out its back-off. Returns whether that is so.
+    """
+    source.save(update_fields=fields)
+    row = ScraperSetting.objects.filter(pk=source.pk, interval_minutes__isnull=False)
+    may_mend = not _MAY_MEND.isdisjoint(fields) and needing_attention(row).exists()
+    return may_mend and bool(on_demand.collect_now(row))
+
+
+@transaction.atomic
+def switch(sources: QuerySet[ScraperSetting], *, on: bool) -> None:
+    """A source that is switched on again gets a fresh try."""
+    changing = sources.exclude(enabled=on)
+    if on:
+        changing.filter(retry_at__isnull=False).update(retry_at=timezone.now())
+    changing.update(enabled=on, requested_at=None)
+
+
+@transaction.atomic
+def delete(sources: QuerySet[ScraperSetting]) -> None:
+    """The articles stay. Failures that only the source could mend are closed."""
+    stages = (Stage.DISCOVER, Stage.FETCH, Stage.STORE)
+    FailedTask.objects.filter(origin__in=sources.values("origin"), stage__in=stages).resolve()
+    sources.delete()

@@ -1,0 +1,195 @@
+"""Works out what an address is, and lists it as a run would."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+from collection.extraction import readers
+from collection.extraction.results import Suggestion, Survey
+from collection.models import Condition, ScraperSetting
+from collection.models.secret_headers import split_credentials
+from collection.models.source import LONGEST_URL
+from collection.scrapers.values import Listing
+from collection.sources.naming import arxiv_api_fields, source_fields, web_address
+from collection.sources.preview.previewer import OutOfTimeError, Previewer
+from collection.web.client import FEED, PAGE
+from collection.web.download import Download
+from collection.web.errors import FetchError, StatusError, UnusableError
+from processing.models import SourceType
+
+MOST_FEEDS_TRIED = 3
+USUAL_FEED_PATHS = ("/feed", "/feed.xml", "/rss.xml", "/atom.xml", "/index.xml")
+
+_ARXIV_REPLY_ID = re.compile(rb"<id>https?://arxiv\.org/api/")
+_QUERY_IN_TITLE = re.compile(r"search_query=[^&]*")
+_FIRST_TELLING_TAG = re.compile(
+    rb"<(?:rss|feed|rdf:rdf|(?P<page>!doctype html|html|head|body|div|a))[\s>]", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    source: ScraperSetting  # unsaved, under a name that may be taken
+    listing: Listing
+    suggestions: tuple[Suggestion, ...] = ()  # for a blog's links; the first is in use
+    page_url: str = ""  # the page that led to this feed, if it also lists posts itself
+    notes: tuple[str, ...] = ()
+
+
+def draft(typed: str) -> ScraperSetting:
+    """The source as far as the address alone tells. Raises ValidationError if it is none."""
+    source = ScraperSetting(**source_fields(typed))
+    source.hide_credentials()
+    return source
+
+
+def detect(previewer: Previewer, typed: str, wanted_type: str = "") -> Finding:
+    """Raises FetchError when there is nothing to collect, or nothing of the wanted type."""
+    source = draft(typed)
+    if source.source_type == SourceType.ARXIV and wanted_type in ("", SourceType.ARXIV):
+        return _listed(previewer, source)
+    if wanted_type == SourceType.ARXIV:
+        return _listed(previewer, _changed(source, **arxiv_api_fields(source.url)))
+    if source.source_type == SourceType.ARXIV:  # but it is wanted as something else
+        url, _ = split_credentials(web_address(typed))
+        source = _changed(source, source_type=SourceType.RSS, url=url)
+
+    download = _download(previewer, source, typed, wanted_type)
+    if wanted_type == SourceType.BLOG:
+        return _as_blog(previewer, source, download, _survey(previewer, download))
+    if not wanted_type and _answers_as_arxiv(previewer, download):
+        return _as_arxiv(previewer, source, download)
+    try:
+        return _as_feed(previewer, source)
+    except UnusableError:
+        if not _is_web_page(download) or (wanted_type and previewer.is_offline):
+            raise
+    return _from_page(previewer, source, download, wanted_type)
+
+
+def _download(
+    previewer: Previewer, source: ScraperSetting, typed: str, wanted_type: str
+) -> Download:
+    """Tries http after https, if the scheme was only a guess and no login would be exposed."""
+    policy = PAGE if wanted_type == SourceType.BLOG else FEED
+    try:
+        return previewer.call(previewer.web.get, source.url, policy, source.secrets)
+    except FetchError as error:
+        is_guess = source.url.startswith("https:") and "https:" not in typed.lower()
+        no_answer = error.condition == Condition.UNREACHABLE and not isinstance(error, StatusError)
+        if is_guess and no_answer and not source.secret_headers:
+            source.url = source.url.replace("https:", "http:", 1)
+            with suppress(FetchError):
+                return previewer.call(previewer.web.get, source.url, policy)
+        raise
+
+
+def _from_page(
+    previewer: Previewer, page: ScraperSetting, download: Download, wanted_type: str
+) -> Finding:
+    survey = _survey(previewer, download)
+    if previewer.is_offline:
+        notes = [f"The page names a feed, which was not read: {url}" for url in survey.feed_urls]
+        return replace(_as_blog(previewer, page, download, survey), notes=tuple(notes[:1]))
+
+    feed_urls = list(survey.feed_urls[:MOST_FEEDS_TRIED])
+    if wanted_type or not survey.links:
+        feed_urls += [urljoin(download.url, path) for path in USUAL_FEED_PATHS]
+    if feed := _first_working_feed(previewer, _changed(page, source=survey.site_name), feed_urls):
+        return replace(feed, page_url=page.url if survey.links else "")
+    if wanted_type:
+        raise UnusableError("The address is a web page, and no feed of its site could be read.")
+    notes = [f"The page's feed gives no entries: {url}" for url in survey.feed_urls]
+    return replace(_as_blog(previewer, page, download, survey), notes=tuple(notes[:1]))
+
+
+def _first_working_feed(
+    previewer: Previewer, page: ScraperSetting, urls: Iterable[str]
+) -> Finding | None:
+    for url in dict.fromkeys(url for url in urls if len(url) <= LONGEST_URL):
+        try:
+            feed = _as_feed(previewer, _changed(page, url=split_credentials(url)[0]))
+        except OutOfTimeError:
+            raise
+        except FetchError:
+            continue
+        if feed.listing.jobs:
+            return feed
+    return None
+
+
+def _as_feed(previewer: Previewer, source: ScraperSetting) -> Finding:
+    listing = _listed(previewer, source).listing
+    name, url = listing.title or source.source, listing.moved_to or source.url
+    return Finding(_changed(source, source=name, url=url), listing)
+
+
+def _as_blog(
+    previewer: Previewer, page: ScraperSetting, download: Download, survey: Survey
+) -> Finding:
+    if survey.needs_javascript:
+        raise UnusableError(
+            "The page needs JavaScript to show its posts, and Gleanery runs none. "
+            "Look for a feed, or for an archive page that works without it."
+        )
+    if not survey.links:
+        raise UnusableError(
+            "No list of posts was found on the page. Try the address of its blog or news page."
+        )
+    selectors = {"links": survey.links[0].selector, "next_page": survey.next_page}
+    blog = _changed(
+        page,
+        source=survey.site_name,
+        source_type=SourceType.BLOG,
+        url=download.moved_to or page.url,
+        selectors={key: selector for key, selector in selectors.items() if selector},
+    )
+    return replace(_listed(previewer, blog), suggestions=survey.links)
+
+
+def _as_arxiv(previewer: Previewer, source: ScraperSetting, download: Download) -> Finding:
+    fields = arxiv_api_fields(source.url)
+    if not fields["arxiv_query"]:  # a reply's title repeats the query that it answers
+        title = previewer.call(previewer.parsers.read, readers.feed, download).title
+        if query := _QUERY_IN_TITLE.search(title):
+            fields = arxiv_api_fields(urlsplit(source.url)._replace(query=query[0]).geturl())
+    return _listed(previewer, _changed(source, **fields))
+
+
+def _answers_as_arxiv(previewer: Previewer, download: Download) -> bool:
+    """Other feeds state a total too, but only arXiv's has papers or an id under its API."""
+    with download.body.load() as body:
+        if b"totalResults" not in body:
+            return False
+        if _ARXIV_REPLY_ID.search(body):
+            return True
+    try:
+        return bool(previewer.call(previewer.parsers.read, readers.arxiv_reply, download).papers)
+    except UnusableError:
+        return False
+
+
+def _is_web_page(download: Download) -> bool:
+    """If not, why it is no feed is the most useful thing to say about it."""
+    with download.body.load() as body:
+        first = _FIRST_TELLING_TAG.search(body.replace(b"\0", b""))  # NULs come with UTF-16
+    return bool(first and first["page"])
+
+
+def _survey(previewer: Previewer, download: Download) -> Survey:
+    return previewer.call(previewer.parsers.read, readers.survey, download)
+
+
+def _listed(previewer: Previewer, source: ScraperSetting) -> Finding:
+    return Finding(source, previewer.call(previewer.scraper(source).discover))
+
+
+def _changed(source: ScraperSetting, /, **fields: Any) -> ScraperSetting:
+    """A new draft. It keeps the login only if that is for the new address too."""
+    kept = {"source": source.source, "source_type": source.source_type, "url": source.url}
+    changed = ScraperSetting(**kept | fields)
+    changed.set_secret_headers(source.secrets.for_url(changed.url))
+    return changed

@@ -1,0 +1,100 @@
+"""CSV as spreadsheets save it: any usual separator, and perhaps a title above the header."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from io import StringIO
+from itertools import count, islice, zip_longest
+from typing import Any
+
+from collection.sources.transfer.fields import FIELDS, TITLE, as_text, field_named, unknown_notices
+from collection.sources.transfer.rows import Contents, Row, UnreadableFileError, within_limit
+from processing.text.spreadsheets import csv_line, unescape_cell
+
+# A tie goes to the first, so that under a lone "url" an address keeps its commas.
+SEPARATORS = "\t,;|"
+
+_HEADER_WITHIN = 20  # rows that are not blank
+_IDENTIFYING = {"url", "source", "arxiv_query"}
+_BAD_QUOTES = "A cell is huge, or a quotation mark is misplaced. Later rows may be missing too."
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    separator: str
+    number: int
+    headings: list[str]
+    names: list[str]  # the field of each heading, or ""
+
+
+def find_header(text: str) -> Header | None:
+    """The row near the top, under any separator, that names the most fields."""
+    candidates = (
+        Header(separator, number, cells, [field_named(cell) for cell in cells])
+        for separator in SEPARATORS
+        for number, cells in islice(_records(text, separator), _HEADER_WITHIN)
+        if cells
+    )
+    headers = (header for header in candidates if not _IDENTIFYING.isdisjoint(header.names))
+    return max(headers, key=lambda header: len(set(header.names) - {""}), default=None)
+
+
+def read(text: str, header: Header) -> Contents:
+    name, times = Counter(filter(None, header.names)).most_common(1)[0]
+    if times > 1:
+        raise UnreadableFileError(f"Row {header.number} has {times} columns for {name}. Keep one.")
+    headings = zip(header.headings, header.names, strict=True)
+    unknown = (heading for heading, name in headings if heading.strip() and not name)
+    return Contents(within_limit(_rows(text, header)), unknown_notices("columns", unknown))
+
+
+def write(sources: Iterable[dict[str, Any]]) -> str:
+    lines = (csv_line(as_text(name, source[name]) for name in FIELDS) for source in sources)
+    return csv_line(FIELDS) + "".join(lines)
+
+
+def _rows(text: str, header: Header) -> Iterator[Row]:
+    for number, cells in _records(text, header.separator):
+        place, is_below_header = f"Row {number}", number > header.number
+        if cells is None:
+            if is_below_header:
+                yield Row(place, problem=_BAD_QUOTES)
+        elif _is_comment(cells) or cells == header.headings:
+            continue
+        elif is_below_header:
+            yield _row(place, cells, header)
+        elif any("://" in cell for cell in cells):
+            yield Row(place, aside="It stands above the header.")
+
+
+def _records(text: str, separator: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Rows that are not blank, numbered as in a spreadsheet. None is one that cannot be read."""
+    lines = StringIO(text, newline=None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    for number in count(1):
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            yield number, None
+        else:
+            if any(map(str.strip, cells)):
+                yield number, cells
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith("#") and not any(map(str.strip, cells[1:]))
+
+
+def _row(place: str, cells: list[str], header: Header) -> Row:
+    columns = zip(header.names, cells, strict=False)
+    fields = {name: unescape_cell(cell) for name, cell in columns if name and cell.strip()}
+    title = fields.pop(TITLE, "")
+    under = zip_longest(header.headings[: len(cells)], cells, fillvalue="")
+    for column, (heading, cell) in enumerate(under, 1):
+        if cell.strip() and not heading.strip():
+            problem = f"Cell {column} has no heading. Quote any cell that holds the separator."
+            return Row(place, fields, title, problem=problem)
+    return Row(place, fields, title)

@@ -1,0 +1,181 @@
+"""Matches a file's rows with the stored sources. Importing it again changes nothing."""
+
+from collections import defaultdict
+from copy import copy
+from typing import Any
+
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.db import transaction
+
+from collection.models import ScraperSetting
+from collection.models.secret_headers import split_credentials
+from collection.sources.naming import LONGEST_NAME, FreeNames
+from collection.sources.transfer.fields import FIELDS, as_text, plain_name, values_of
+from collection.sources.transfer.plan import Action, Plan, Step
+from collection.sources.transfer.rows import Contents, Row, excerpt
+from collection.sources.transfer.wishes import Wish, wish_of
+from processing.db.locks import take_turn
+from processing.models import Topic
+from processing.text.cleaning import storable
+
+_NO_ADDRESS = "It has no url, and its source is not the name of one that exists."
+_UNCHECKED = {field.name for field in ScraperSetting._meta.fields} - FIELDS.keys() | {"topic"}
+
+
+@transaction.atomic
+def import_sources(contents: Contents) -> Plan:
+    take_turn("import sources")
+    plan = plan_import(contents)
+    plan.carry_out()
+    return plan
+
+
+def plan_import(contents: Contents) -> Plan:
+    """Writes nothing."""
+    catalogue = _Catalogue()
+    steps: dict[int, Step] = {}
+    # Rows with a name go first, so that the others see the names and addresses that will be.
+    for settle in (catalogue.by_name, catalogue.by_address):
+        for position, row in enumerate(contents.rows):
+            if position in steps:
+                continue
+            try:
+                if step := settle(row):
+                    steps[position] = step
+            except ValidationError as error:
+                steps[position] = _left_out(row, Action.REFUSE, _causes(error))
+    return Plan([steps[position] for position in sorted(steps)], contents.notices)
+
+
+class _Catalogue:
+    """The sources as they will be after the rows seen so far. Each answers to one row at most."""
+
+    def __init__(self) -> None:
+        stored = ScraperSetting.objects.select_related("topic").order_by("pk")
+        self._sources = {source.source: source for source in stored}
+        self._spellings = {name.casefold(): name for name in self._sources}
+        self._free_names = FreeNames(self._sources)
+        self._names_at: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for name, source in self._sources.items():
+            self._names_at[source.url, source.arxiv_query].append(name)
+        topics = list(Topic.objects.all())
+        self._topics = {t.name.casefold(): t for t in topics} | {t.name: t for t in topics}
+        self._given_in: dict[str, str] = {}
+
+    def by_name(self, row: Row) -> Step | None:
+        if row.aside:
+            return _left_out(row, Action.SKIP, row.aside)
+        if "source" not in row.fields or not (wish := wish_of(row)).name:
+            return None
+        if len(wish.name) > LONGEST_NAME:
+            raise ValidationError(f"The name is longer than {LONGEST_NAME} characters.")
+        name = (
+            wish.name if wish.name in self._sources else self._spellings.get(wish.name.casefold())
+        )
+        if name is None:
+            return self._create(row, wish)
+        if name in self._given_in and "url" in wish.given:
+            return None  # two rows share a name, so the address tells this one apart
+        return self._update(row, wish, self._sources[name])
+
+    def by_address(self, row: Row) -> Step:
+        wish = wish_of(row)
+        if names := self._names_at[_address_of(wish)]:
+            return self._update(row, wish, self._sources[names[0]])
+        return self._create(row, wish)
+
+    def _create(self, row: Row, wish: Wish) -> Step:
+        namesakes = self._names_at[_address_of(wish)]
+        fields = wish.for_new_source
+        wanted = fields["source"][:LONGEST_NAME].strip()
+        source = ScraperSetting(**self._with_topic(fields) | {"source": wanted})
+        _check(source)
+        source.source = self._free_names.take(wanted)
+        reason = f"“{namesakes[0]}” has the same address." if namesakes else ""
+        if source.source != wanted:
+            reason = f"The name “{wanted}” is taken."
+        self._note(row, source)
+        return Step(row.place, Action.CREATE, source.source, _shown(source), reason, source)
+
+    def _update(self, row: Row, wish: Wish, old: ScraperSetting) -> Step:
+        source, given = copy(old), self._with_topic(wish.given)
+        for name, value in given.items():
+            setattr(source, name, value)
+        source.hide_credentials()
+        changed = [name for name in [*given, "secret_headers"] if _differs(old, source, name)]
+        earlier = self._given_in.get(old.source)
+        if earlier and changed:
+            raise ValidationError(f"{earlier} already gives this source, with other values.")
+        if not changed:
+            self._given_in.setdefault(old.source, row.place)
+            reason = f"{earlier} already gives it." if earlier else "It is already there."
+            return Step(row.place, Action.SKIP, old.source, _shown(old), reason)
+        _check(source)
+        self._names_at[old.url, old.arxiv_query].remove(old.source)
+        self._note(row, source)
+        reason = _changes(source, changed)
+        return Step(row.place, Action.UPDATE, old.source, _shown(source), reason, source, changed)
+
+    def _note(self, row: Row, source: ScraperSetting) -> None:
+        name = source.source
+        self._sources[name], self._given_in[name] = source, row.place
+        self._spellings[name.casefold()] = name
+        self._names_at[source.url, source.arxiv_query].append(name)
+
+    def _with_topic(self, fields: dict[str, Any]) -> dict[str, Any]:
+        if not (name := fields.get("topic")):
+            return fields
+        if len(name) > LONGEST_NAME:
+            raise ValidationError(f"topic: It is longer than {LONGEST_NAME} characters.")
+        topic = self._topics.get(name) or self._topics.setdefault(name.casefold(), Topic(name=name))
+        return fields | {"topic": topic}
+
+
+def _address_of(wish: Wish) -> tuple[str, str]:
+    fields = wish.for_new_source
+    if not fields.get("url"):
+        raise ValidationError(_NO_ADDRESS)
+    return split_credentials(fields["url"])[0], fields.get("arxiv_query", "")
+
+
+def _differs(old: ScraperSetting, new: ScraperSetting, name: str) -> bool:
+    # A browser sends a prompt with CR LF, which reading a file turns into LF.
+    return bool(storable(getattr(old, name)) != getattr(new, name))
+
+
+def _check(source: ScraperSetting) -> None:
+    source.hide_credentials()
+    source.clean_fields(exclude=_UNCHECKED)
+    # Django runs no validator on an empty value, of whatever type.
+    for name, kind in (("keywords", list), ("selectors", dict)):
+        if not isinstance(getattr(source, name), kind | None):
+            raise ValidationError(
+                f"{name}: It must be {'a list' if kind is list else 'an object'}."
+            )
+    source.clean()
+
+
+def _shown(source: ScraperSetting) -> str:
+    return f"arxiv:{source.arxiv_query}" if source.arxiv_query else source.url
+
+
+def _changes(source: ScraperSetting, changed: list[str]) -> str:
+    shown = {name: excerpt(as_text(name, value)) for name, value in values_of(source).items()}
+    settings = (
+        f"{name} to “{shown[name] or 'null'}”" if name in shown else name for name in changed
+    )
+    return f"It changes {', '.join(settings)}."
+
+
+def _left_out(row: Row, action: Action, reason: str) -> Step:
+    name = excerpt(row.fields.get("source") or row.title)
+    return Step(row.place, action, name, excerpt(row.fields.get("url") or ""), plain_name(reason))
+
+
+def _causes(error: ValidationError) -> str:
+    by_field = getattr(error, "message_dict", {NON_FIELD_ERRORS: error.messages})
+    return " ".join(
+        message if name == NON_FIELD_ERRORS else f"{name}: {message}"
+        for name, messages in by_field.items()
+        for message in messages
+    )

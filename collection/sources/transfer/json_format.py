@@ -1,0 +1,68 @@
+"""JSON: a list of objects with ScraperSetting's field names."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from collection.sources.transfer.fields import TITLE, field_named, unknown_notices
+from collection.sources.transfer.rows import (
+    Contents,
+    Row,
+    UnreadableFileError,
+    excerpt,
+    within_limit,
+)
+
+# Also after a comment or a code fence: an error that says so is better than reading it as a list.
+START = re.compile(r"(?:(?:```|//\s|/\*).*+\s++)*+[\[{]")
+
+
+def read(text: str) -> Contents:
+    items = _parse(text)
+    if isinstance(items, dict):
+        items = items.get("sources", [items])
+    if not isinstance(items, list):
+        raise UnreadableFileError("The JSON must be a list of sources.")
+    items = within_limit(items)
+    keys = dict.fromkeys(key for item in items if isinstance(item, dict) for key in item)
+    names = {key: field_named(key) for key in keys}
+    rows = [_row(f"Item {number}", item, names) for number, item in enumerate(items, 1)]
+    return Contents(rows, unknown_notices("fields", (key for key in keys if not names[key])))
+
+
+def write(sources: Iterable[dict[str, Any]]) -> str:
+    return json.dumps(list(sources), indent=2, ensure_ascii=False) + "\n"
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=str)
+    except json.JSONDecodeError as error:
+        raise UnreadableFileError(
+            f"The JSON has an error at line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
+    except (RecursionError, ValueError):
+        raise UnreadableFileError("The JSON is nested too deeply, or has a huge number.") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found and found[key] != value:
+            raise UnreadableFileError(f"An object in the JSON gives “{excerpt(key)}” twice.")
+        found[key] = value
+    return found
+
+
+def _row(place: str, item: Any, names: dict[str, str]) -> Row:
+    if isinstance(item, str):
+        return Row(place, {"url": item})
+    if not isinstance(item, dict):
+        return Row(place, problem='It is not an object, such as {"url": "https://example.org/"}.')
+    known = [(names[key], value) for key, value in item.items() if names[key]]
+    fields = dict(known)
+    if len(fields) < len(known):
+        return Row(place, fields, problem="Two of its keys mean the same field.")
+    title = fields.pop(TITLE, "")
+    return Row(place, fields, title if isinstance(title, str) else "")

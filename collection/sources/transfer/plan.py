@@ -1,0 +1,62 @@
+"""What an import will do with each row, and doing it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from django.db import transaction
+
+from collection.models import ScraperSetting
+from collection.sources import editing
+from processing.models import Topic
+
+
+class Action(StrEnum):
+    CREATE = "created"
+    UPDATE = "updated"
+    SKIP = "skipped"
+    REFUSE = "refused"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    place: str
+    action: Action
+    name: str
+    address: str  # never with a password
+    reason: str = ""
+    source: ScraperSetting | None = None  # as it will be
+    changed: list[str] = field(default_factory=list)  # the fields of an update
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    steps: list[Step]  # in the file's order
+    notices: list[str]
+
+    def to(self, action: Action) -> list[Step]:
+        return [step for step in self.steps if step.action == action]
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.to(Action.CREATE) or self.to(Action.UPDATE))
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(step.action for step in self.steps)
+        return ", ".join(f"{counts[action]:,} {action}" for action in Action)
+
+    @property
+    def new_topics(self) -> list[Topic]:
+        topics = (step.source.topic for step in self.steps if step.source)
+        return list({topic.pk: topic for topic in topics if topic and topic._state.adding}.values())
+
+    @transaction.atomic
+    def carry_out(self) -> None:
+        Topic.objects.bulk_create(self.new_topics)
+        for step in self.to(Action.UPDATE):
+            if step.source and step.source.last_error:  # the change may mend it
+                editing.save_changes(step.source, step.changed)
+            elif step.source:
+                step.source.save(update_fields=step.changed)  # a run may be writing the others
+        ScraperSetting.objects.create_all([s.source for s in self.to(Action.CREATE) if s.source])

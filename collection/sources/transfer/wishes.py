@@ -1,0 +1,66 @@
+"""What a row asks for, before any stored source is looked at."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlencode
+
+from django.core.exceptions import ValidationError
+
+from collection.models import ARXIV_API
+from collection.sources import naming
+from collection.sources.transfer.fields import plain_name, read_value
+from collection.sources.transfer.rows import Row
+from processing.models import SourceType
+
+_NOT_GIVEN_WHEN_BLANK = {"source", "source_type", "url", "enabled", "fetch_full_text", "fetch_pdf"}
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    name: str  # the row's `source`, or ""
+    given: dict[str, Any] = field(repr=False)  # for a new source and a stored one alike
+    defaults: dict[str, Any]  # for a new source only
+
+    @property
+    def for_new_source(self) -> dict[str, Any]:
+        return self.defaults | self.given
+
+
+def wish_of(row: Row) -> Wish:
+    """Raises ValidationError."""
+    if row.problem:
+        raise ValidationError(row.problem)
+    given = {
+        name: read_value(name, value)
+        for name, value in row.fields.items()
+        if name not in _NOT_GIVEN_WHEN_BLANK or value not in (None, "")
+    }
+    defaults: dict[str, Any] = {"topic": plain_name(row.folder)[: naming.LONGEST_NAME] or None}
+    if given.get("url"):
+        found = naming.source_fields(given["url"])
+        defaults["source"] = found["source"]
+        given = _with_address(given, found)
+    if query := given.get("arxiv_query"):
+        defaults |= _arxiv_defaults(query)
+    elif given.get("source_type") == SourceType.ARXIV:
+        defaults["url"] = ARXIV_API
+    elif isinstance(given.get("selectors"), dict) and given["selectors"].get("links"):
+        defaults["source_type"] = SourceType.BLOG
+    name = given.pop("source", "")
+    defaults["source"] = name or plain_name(row.title) or defaults.get("source", "")
+    return Wish(name, given, defaults)
+
+
+def _with_address(given: dict[str, Any], found: dict[str, Any]) -> dict[str, Any]:
+    """A category or a listing stands for arXiv's API and a query, unless the row says otherwise."""
+    source_type = given.get("source_type")
+    is_as_exported = source_type and "search_query=" in given["url"]
+    means_arxiv = found["source_type"] == SourceType.ARXIV == (source_type or SourceType.ARXIV)
+    if is_as_exported or not means_arxiv:
+        return given | {"url": naming.web_address(given["url"])}
+    query = given.get("arxiv_query") or found["arxiv_query"]
+    return given | {"source_type": SourceType.ARXIV, "url": found["url"], "arxiv_query": query}
+
+
+def _arxiv_defaults(query: str) -> dict[str, Any]:
+    return naming.arxiv_api_fields(f"{ARXIV_API}?{urlencode({'search_query': query})}")

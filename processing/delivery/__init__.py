@@ -1,0 +1,1 @@
+"""Hands articles on: exports, briefings, feeds and webhooks."""

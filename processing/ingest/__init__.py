@@ -1,0 +1,1 @@
+"""Takes scraped articles in: deduplicates, stores and announces them."""

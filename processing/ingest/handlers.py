@@ -1,0 +1,37 @@
+"""The receivers that keep the archive."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+
+from processing.events import ArticleOutcome, ArticleScrapedEvent, article_scraped
+from processing.ingest.use_cases import ProcessScrapedArticleUseCase
+from processing.models import Analysis, Article, DeletedArticle
+
+
+class ArticleScrapedHandler:
+    def __call__(
+        self, events: Sequence[ArticleScrapedEvent], **kwargs: Any
+    ) -> list[ArticleOutcome]:
+        return ProcessScrapedArticleUseCase().execute_many(events)
+
+
+handle_article_scraped = ArticleScrapedHandler()
+article_scraped.connect(handle_article_scraped)
+
+
+@receiver(post_delete, sender=Article)
+def remember_deletion(instance: Article, **kwargs: Any) -> None:
+    DeletedArticle.objects.bulk_create([DeletedArticle(instance.url_hash)], ignore_conflicts=True)
+
+
+@receiver(post_save, sender=Analysis)
+def leave_queue(instance: Analysis, **kwargs: Any) -> None:
+    Article.objects.filter(pk=instance.article_id).update(awaiting=False)
+
+
+@receiver(post_delete, sender=Analysis)
+def rejoin_queue(instance: Analysis, **kwargs: Any) -> None:
+    Article.objects.filter(pk=instance.article_id).update(awaiting=True)

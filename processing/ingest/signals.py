@@ -1,0 +1,6 @@
+"""What storing tells the layers above it, inside its transaction."""
+
+from django.dispatch import Signal
+
+# Sent with `articles`: new ones that joined a story which was stored earlier.
+late_copies_stored = Signal()

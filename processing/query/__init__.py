@@ -1,0 +1,1 @@
+"""Which articles are meant, and in which order."""

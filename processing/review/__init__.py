@@ -1,0 +1,1 @@
+"""Decisions, their history, and undo."""

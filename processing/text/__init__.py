@@ -1,0 +1,1 @@
+"""Plain text, with no Django, so that parser processes can use it too."""
