@@ -7,8 +7,10 @@ class ProcessingConfig(AppConfig):
 
     def ready(self) -> None:
         from processing.analysis import queue  # noqa: F401
+        from processing.delivery import receivers as _delivery  # noqa: F401
         from processing.ingest import handlers  # noqa: F401  Connects the receivers.
         from processing.ingest.own_receivers import load_receivers
+        from processing.ranking import receivers as _ranking  # noqa: F401
         from processing.review import decisions  # noqa: F401
         from processing.search import upkeep  # noqa: F401
 

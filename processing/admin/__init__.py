@@ -1,3 +1,3 @@
 """The admin pages for articles. Importing a module registers its pages."""
 
-from processing.admin import articles, tokens, topics  # noqa: F401
+from processing.admin import articles, briefings, feeds, imports, tokens, topics, webhooks  # noqa: F401

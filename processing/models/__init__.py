@@ -1,3 +1,4 @@
+from processing.models import briefing, feed, membership, ranking, revision, webhook  # noqa: F401
 from processing.models.analyser import Analyser, AnalysisJob
 from processing.models.analysis import Analysis, Verdict
 from processing.models.article import (
