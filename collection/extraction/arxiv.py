@@ -9,7 +9,7 @@ from collection.extraction.links import absolute_url, arxiv_id_in_path
 from collection.extraction.results import ArxivReply, Paper
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
-_PRIMARY_CATEGORY = "{http://arxiv.org/schemas/atom}primary_category"
+_ARXIV = "{http://arxiv.org/schemas/atom}"
 _TOTAL_RESULTS = "{http://a9.com/-/spec/opensearch/1.1/}totalResults"
 _ERROR_PATH = "/api/errors"
 _NOT_A_REPLY = "The answer is not a reply of arXiv's API."
@@ -61,12 +61,15 @@ def _paper(entry: Element, base: str) -> Paper | None:
         published_at=parse_date(_text(entry, f"{_ATOM}published")),
         categories=_categories(entry),
         pdf_url=absolute_url(_pdf_link(entry), base),
+        comment=_text(entry, f"{_ARXIV}comment"),
+        doi=_text(entry, f"{_ARXIV}doi"),
+        journal_ref=_text(entry, f"{_ARXIV}journal_ref"),
     )
 
 
 def _categories(entry: Element) -> tuple[str, ...]:
     """Each category once, the primary one first."""
-    elements = entry.findall(_PRIMARY_CATEGORY) + entry.findall(f"{_ATOM}category")
+    elements = entry.findall(f"{_ARXIV}primary_category") + entry.findall(f"{_ATOM}category")
     return tuple(dict.fromkeys(term for element in elements if (term := element.get("term"))))
 
 

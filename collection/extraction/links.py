@@ -1,7 +1,7 @@
 """Turns a link as listed into the address that an article is known by."""
 
 import re
-from urllib.parse import urljoin, urlsplit, urlunsplit
+from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
 
 # Only names that never select content: `ref`, `source` and `p` do on some sites.
 _TRACKING = re.compile(
@@ -12,6 +12,10 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _LOGIN = re.compile(r"^(\w+://)[^/?#]*@")
+_SCHEME_AND_WWW = re.compile(r"https?://(?:www\.)?", re.IGNORECASE)
+_REFRESH = re.compile(
+    r"""\s*+[\d.]++[\s;,]++(?:url\s*+=\s*+)?(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE
+)
 _PAPER_PATH = re.compile(
     r"/(?:abs|pdf|html)/(?:(?P<new>\d{4}\.\d{4,5})"
     r"|(?P<archive>[a-z-]+)(?:\.[a-z-]+)?/(?P<number>\d{7}))(?:v\d+)?(?:\.pdf)?/?",
@@ -41,6 +45,22 @@ def canonical_url(url: str) -> str:
     parts = urlsplit(url)
     query = "&".join(pair for pair in parts.query.split("&") if pair and not _TRACKING.match(pair))
     return urlunsplit(parts._replace(query=query))
+
+
+def page_address(url: str) -> str:
+    """The part of a link that says which page it opens. Stored link keys are made from it."""
+    return unquote(_SCHEME_AND_WWW.sub("", url, count=1).partition("#")[0]).rstrip("/")
+
+
+def host(url: str) -> str:
+    return (urlsplit(url).hostname or "").removeprefix("www.")
+
+
+def refresh_target(refresh: str, base: str) -> str:
+    """Where a Refresh header or a meta refresh leads, or "" if it only reloads the page."""
+    match = _REFRESH.match(refresh)
+    url = absolute_url(match[match.lastindex or 0], base) if match else ""
+    return "" if url.partition("#")[0] == base.partition("#")[0] else url
 
 
 def is_arxiv_host(url: str) -> bool:

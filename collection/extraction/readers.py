@@ -4,6 +4,7 @@ Each imports its parser only when called, so the main process never pays for one
 """
 
 from collections.abc import Collection, Mapping
+from io import BytesIO
 
 from collection.extraction.documents import Document, UnreadableError
 from collection.extraction.results import (
@@ -13,6 +14,7 @@ from collection.extraction.results import (
     Feed,
     ListingPage,
     Pdf,
+    SitemapEntry,
     Survey,
 )
 
@@ -21,6 +23,12 @@ def feed(document: Document) -> Feed:
     from collection.extraction.feeds.reader import read_feed
 
     return read_feed(document)
+
+
+def sitemap(document: Document) -> tuple[SitemapEntry, ...]:
+    from collection.extraction.sitemaps import read_sitemap
+
+    return tuple(read_sitemap(BytesIO(document.body), document.url))
 
 
 def arxiv_reply(document: Document) -> ArxivReply:

@@ -5,6 +5,17 @@ from datetime import datetime
 
 
 @dataclass(frozen=True, slots=True)
+class Announcement:
+    """What arXiv's own feeds say of a paper."""
+
+    arxiv_id: str  # without its version
+    kind: str  # new, cross, replace or replace-cross
+    categories: tuple[str, ...] = ()
+    doi: str = ""
+    journal_ref: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     """One item of a feed or a listing page, as plain text."""
 
@@ -16,6 +27,9 @@ class Entry:
     published_at: datetime | None = None
     authors: tuple[str, ...] = ()
     is_media: bool = False  # the link leads to audio, video or an image
+    original_url: str = ""  # where `url` leads, if it is a feed proxy's or an alert's redirect
+    permalink: str = ""  # a link post's own page; `url` is then the article that it comments on
+    announcement: Announcement | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +39,16 @@ class Feed:
     entries: tuple[Entry, ...]
     warning: str = ""
     is_cut_off: bool = False
+    next_page: str = ""  # the address of its older entries
+
+
+@dataclass(frozen=True, slots=True)
+class SitemapEntry:
+    url: str
+    modified_at: datetime | None = None
+    published_at: datetime | None = None  # this and the title come from the news extension
+    title: str = ""
+    is_sitemap: bool = False  # it is one part of an index
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +62,7 @@ class ListingPage:
 class Suggestion:
     selector: str
     entries: tuple[Entry, ...]
+    note: str = ""  # on a link blog, which of its two kinds of link the selector finds
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +74,8 @@ class Survey:
     links: tuple[Suggestion, ...]  # best first
     next_page: str = ""  # a selector
     needs_javascript: bool = False
+    is_article: bool = False  # it is one article, so its `links` are not a list of posts
+    listing_urls: tuple[str, ...] = ()  # for an article: its section if it names one, then its home
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,14 +85,26 @@ class ExtractedPage:
     published_at: datetime | None = None
     authors: tuple[str, ...] = ()
     matches: dict[str, int] = field(default_factory=dict)  # elements matched, by selector key
-    wall: str = ""  # what stands in the article's place, such as "a consent wall"
     matches_entry: bool = False  # the text clearly belongs to the entry that led here
+    blocked_as: str = ""  # what stands in the article's place, such as "a consent page"
+    is_temporary: bool = False  # that is a notice of maintenance or overload
+    needs_javascript: bool = False
+    has_article: bool = True  # false for blocked, empty, redirecting and JavaScript-only pages
+    refresh_url: str = ""  # where its meta refresh leads, unless it has an article
+    canonical_url: str = ""
+    next_page: str = ""  # the address at which this same article goes on
+
+    @property
+    def wall(self) -> str:
+        return self.blocked_as
 
 
 @dataclass(frozen=True, slots=True)
 class Pdf:
     title: str
     sections: dict[str, str]  # in reading order
+    authors: tuple[str, ...] = ()
+    published_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +116,9 @@ class Paper:
     published_at: datetime | None
     categories: tuple[str, ...]
     pdf_url: str
+    comment: str = ""
+    doi: str = ""
+    journal_ref: str = ""
 
 
 @dataclass(frozen=True, slots=True)

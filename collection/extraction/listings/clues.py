@@ -4,7 +4,7 @@ from collections.abc import Container
 from enum import Enum, auto
 from itertools import islice
 
-from collection.extraction.listings import addresses
+from collection.extraction import addresses
 from collection.extraction.listings.hooks import POST_WORDS
 from collection.extraction.listings.labels import is_date
 from collection.extraction.listings.markup import INLINE_TAGS, host, vocabulary

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from statistics import fmean
 
-from collection.extraction.listings.addresses import address_shape
+from collection.extraction.addresses import address_shape
 from collection.extraction.listings.cards import Card, find_cards
 from collection.extraction.listings.clues import (
     TITLE_CHARACTERS,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
 
-from collection.extraction.listings.addresses import address_shape
+from collection.extraction.addresses import address_shape
 from collection.extraction.listings.clues import Clue
 from collection.extraction.listings.lists import LinkList
 from collection.extraction.listings.markup import page_key

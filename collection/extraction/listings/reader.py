@@ -7,8 +7,8 @@ from urllib.parse import urldefrag
 
 from bs4 import Tag
 
+from collection.extraction.addresses import is_index_address
 from collection.extraction.documents import Document, UnreadableError
-from collection.extraction.listings.addresses import is_index_address
 from collection.extraction.listings.cards import Card, find_cards
 from collection.extraction.listings.labels import is_date, is_prompt
 from collection.extraction.listings.markup import (
@@ -20,10 +20,10 @@ from collection.extraction.listings.markup import (
     parse,
     text,
 )
-from collection.extraction.listings.selectors import selector_error
 from collection.extraction.listings.teasers import card_date, card_summary
 from collection.extraction.listings.titles import best_title, is_title_element
 from collection.extraction.results import Entry, ListingPage
+from collection.extraction.selectors import LISTING_KEYS, selector_error
 
 _PLACE_IN_POST = re.compile(r"(?:comment|respond|disqus|more|read-?more|cutid|\.)", re.IGNORECASE)
 _CARDS_READ_PER_POST = 3
@@ -33,7 +33,7 @@ def read_listing(document: Document, selectors: Mapping[str, str]) -> ListingPag
     page = parse(document)
     found = {
         key: _select(page, key, selector)
-        for key in ("links", "next_page")
+        for key in LISTING_KEYS
         if (selector := selectors.get(key, "").strip())
     }
     return ListingPage(

@@ -8,8 +8,7 @@ from collection.extraction.pages.echo import echoes
 from collection.extraction.pages.reading import Reading
 from collection.extraction.pages.walls import find_wall
 from collection.extraction.results import Entry, ExtractedPage
-
-SELECTOR_KEYS = ("title", "content", "published", "author", "remove")
+from collection.extraction.selectors import PAGE_KEYS
 
 
 def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) -> ExtractedPage:
@@ -30,12 +29,13 @@ def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) ->
         matches=chosen.matches,
         matches_entry=echoes(text, entry),
     )
-    wall = find_wall(page, reading)
-    return replace(page, wall=wall, matches_entry=False) if wall else page
+    if blocked_as := find_wall(page, reading):
+        return replace(page, blocked_as=blocked_as, matches_entry=False, has_article=False)
+    return replace(page, has_article=bool(text))
 
 
 def _editors_choice(document: Document, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]:
-    given = {key: selectors[key] for key in SELECTOR_KEYS if selectors.get(key)}
+    given = {key: selectors[key] for key in PAGE_KEYS if selectors.get(key)}
     if not given:
         return "", ExtractedPage(text="")
     # Importing beautifulsoup4 costs as much as reading dozens of pages.

@@ -7,11 +7,11 @@ from bs4 import BeautifulSoup, Tag
 
 from collection.extraction.documents import Document
 from collection.extraction.listings.markup import parse
-from collection.extraction.listings.selectors import selector_error
 from collection.extraction.pages.authors import names_in
 from collection.extraction.pages.date_text import read_date
 from collection.extraction.pages.fragments import html_to_text
 from collection.extraction.results import ExtractedPage
+from collection.extraction.selectors import selector_error
 
 
 def select(document: Document, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]:

@@ -1,6 +1,6 @@
 import pytest
 
-from collection.extraction.listings.selectors import selector_error
+from collection.extraction.selectors import selector_error
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """What an address alone says about the page behind it."""
 
 import re
+from collections import Counter
+from collections.abc import Collection, Iterator
 from urllib.parse import parse_qsl, urlsplit
 
 _INDEX_PATH = re.compile(
@@ -26,6 +28,15 @@ _DATED_PATH = re.compile(r"(?<!\d)(?:19|20)\d\d[/-]?[01]\d")
 _SERIAL = re.compile(r"\d{3}")
 _SLUG_BREAK = re.compile(r"[-_+]|%20")
 _SLUG_WORDS = 3
+_INDEX_SITEMAP = re.compile(
+    r"(?<![a-z])(?:tags?|categor(?:y|ies)|authors?|users?|taxonom(?:y|ies)|attachments?)(?![a-z])"
+)
+_POSTS_FOLDER = re.compile(
+    r"/(?:blogs?|news(?:room)?|posts?|articles?|stories|press(?:-releases)?|insights|updates"
+    r"|changelog|writing|journal|aktuelles|actualites|noticias)/$",
+    re.IGNORECASE,
+)
+_FOLDER_LEVELS = 6
 
 
 def is_index_address(url: str) -> bool:
@@ -60,5 +71,53 @@ def address_shape(url: str) -> str:
 
 def is_below(url: str, listing_url: str) -> bool:
     """Whether it lies in the listing's own folder, as /blog/a-post does for /blog."""
-    folder = re.sub(r"/(?:index\.\w+|page/\d+/?)?$|\.html?$", "", urlsplit(listing_url).path)
-    return bool(folder) and urlsplit(url).path.startswith(f"{folder}/")
+    folder = _own_folder(listing_url)
+    return folder != "/" and urlsplit(url).path.startswith(folder)
+
+
+def is_index_sitemap(url: str) -> bool:
+    """Whether a part of a sitemap index is named for tags, categories or authors."""
+    parts = urlsplit(url.lower())
+    return bool(_INDEX_SITEMAP.search(f"{parts.path.rpartition('/')[2]}?{parts.query}"))
+
+
+def posts_among(urls: Collection[str], path_prefix: str = "") -> list[str]:
+    """The addresses under the prefix, but for those of sections, tags, authors and archives."""
+    children = Counter(folder for url in urls for folder in _folders(url))
+    prefix = "/" + path_prefix.lstrip("/")
+
+    def is_post(url: str) -> bool:
+        parts = urlsplit(url)
+        if not parts.path.startswith(prefix):
+            return False
+        folder = _own_folder(url)
+        is_section = folder == prefix or children[folder] or _POSTS_FOLDER.search(folder)
+        if is_section and not (parts.query or is_post_address(url)):
+            return False
+        return not is_index_address(url)
+
+    return list(filter(is_post, urls))
+
+
+def propose_path_prefix(page_url: str, urls: Collection[str]) -> str:
+    """The folder that holds the posts which a page would list, or "" for the whole site."""
+    posts = posts_among(urls)
+    sizes = Counter(folder for url in posts for folder in _folders(url))
+    around = (*_folders(page_url), _own_folder(page_url))
+    own = next((f for f in reversed(around) if sizes[f] and not _DATED_PATH.search(f)), "")
+    if own and (own == around[-1] or _POSTS_FOLDER.search(own)):
+        return own
+    named = (f for f, _ in sizes.most_common() if f.startswith(own) and _POSTS_FOLDER.search(f))
+    return next(named, own)
+
+
+def _own_folder(url: str) -> str:
+    """The folder that a page would be the index of: /blog/ for /blog.html and /blog/page/2."""
+    return re.sub(r"/(?:index\.\w+|page/\d+/?)?$|\.html?$", "", urlsplit(url).path) + "/"
+
+
+def _folders(url: str) -> Iterator[str]:
+    """The folders that a page lies in, outermost first."""
+    folder = "/"
+    for name in _own_folder(url).split("/")[1:-2][:_FOLDER_LEVELS]:
+        yield (folder := f"{folder}{name}/")
