@@ -65,11 +65,11 @@ def panels_for(request: HttpRequest) -> dict[str, Any]:
         panels["backlog"] = backlog_by_topic()
     if may("collection.view_scrapersetting"):
         sources = ScraperSetting.objects.all()
-        ailing = health.needing_attention(sources)
+        troubled = health.needing_attention(sources)
         panels["sources"] = {
             "count": sources.count(),
-            "ailing_count": ailing.count(),
-            "ailing": [(source, health.state_of(source)) for source in ailing[:ROWS]],
+            "troubled_count": troubled.count(),
+            "troubled": [(source, health.state_of(source)) for source in troubled[:ROWS]],
         }
     if may("processing.view_failedtask"):
         count = FailedTask.objects.unresolved()[:MOST_FAILURES_COUNTED].count()

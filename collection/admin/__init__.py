@@ -1,3 +1,3 @@
-"""The editor's workbench."""
+"""The editors' pages: sources, failures and runs."""
 
 from collection.admin import failures, runs, sources  # noqa: F401

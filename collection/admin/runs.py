@@ -58,5 +58,5 @@ class RunAdmin(RecordAdmin):
     @admin.display(description="duplicate")
     def known(self, run: Run) -> str:
         again = run.duplicate_needs_analysis
-        note = f"{again} sent on again" if again else ""
+        note = f"{again} still awaiting" if again else ""
         return format_html("{}<small>{}</small>", run.duplicate + again, note)

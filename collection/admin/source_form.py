@@ -17,7 +17,7 @@ from processing.admin.fields import KeywordsField
 from processing.models import SourceType
 from processing.text.cleaning import one_line
 
-# The text fields that each type ignores. workbench.css hides them.
+# The text fields that each type ignores. sources.css hides them.
 _UNSUITED: dict[str, tuple[str, ...]] = {
     SourceType.RSS: ("arxiv_query", "links", "next_page"),
     SourceType.BLOG: ("arxiv_query",),

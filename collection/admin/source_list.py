@@ -11,11 +11,11 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 
-from collection.admin.source_status import Status, statuses
+from collection.admin.source_status import SourceSummary, summaries
 from collection.models import ScraperSetting
 from collection.monitoring.health import STATES
 
-TEMPLATES = "admin/collection/scrapersetting/workbench"
+TEMPLATES = "admin/collection/source"
 ATTENTION = "attention"
 
 
@@ -39,14 +39,14 @@ class StateFilter(admin.SimpleListFilter):
 class SourceChangeList(ChangeList):
     def get_results(self, request: HttpRequest) -> None:
         super().get_results(request)
-        found = statuses(self.result_list)
+        found = summaries(self.result_list)
         can_change = self.model_admin.has_change_permission(request)
         for source in self.result_list:
             source.status, source.can_change = found[source.pk], can_change
 
 
-def _status(source: ScraperSetting) -> Status:
-    status: Status = vars(source)["status"]
+def _status(source: ScraperSetting) -> SourceSummary:
+    status: SourceSummary = vars(source)["status"]
     return status
 
 

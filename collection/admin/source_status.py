@@ -14,7 +14,7 @@ from processing.review.relevance import Relevance, relevance_of
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class SourceSummary:
     source: ScraperSetting
     state: State
     progress: Progress
@@ -40,12 +40,12 @@ class Status:
         return moment if moment > timezone.now() else None
 
 
-def statuses(sources: Collection[ScraperSetting]) -> dict[int, Status]:
+def summaries(sources: Collection[ScraperSetting]) -> dict[int, SourceSummary]:
     """Takes two queries for any number of sources that carry their `health`."""
     progress = progress_of(sources)
     relevance = relevance_of([source.origin_id for source in sources])
     return {
-        source.pk: Status(
+        source.pk: SourceSummary(
             source, state_of(source), progress[source.pk], relevance[source.origin_id]
         )
         for source in sources

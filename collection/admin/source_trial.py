@@ -9,7 +9,7 @@ from django.template.response import TemplateResponse
 from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
-from collection.admin.add_box import give_held_login
+from collection.admin.look_up import give_held_login
 from collection.admin.source_form import SourceForm
 from collection.admin.source_list import TEMPLATES
 from collection.admin.source_status import unused_headers_warning

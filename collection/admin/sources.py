@@ -1,4 +1,4 @@
-"""Puts the workbench's parts together as the admin for sources."""
+"""The admin for sources, put together from the modules beside it."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,12 +13,12 @@ from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
 
-from collection.admin import add_box, explain, source_buttons, source_trial, transfer
+from collection.admin import explain, look_up, source_buttons, source_trial, transfer
 from collection.admin.progress import overall_progress
 from collection.admin.source_actions import ACTIONS
 from collection.admin.source_form import FIELDSETS, SourceForm
 from collection.admin.source_list import COLUMNS, TEMPLATES, SourceChangeList, StateFilter
-from collection.admin.source_status import statuses, unused_headers_warning
+from collection.admin.source_status import summaries, unused_headers_warning
 from collection.models import ScraperSetting
 from collection.monitoring.health import worst_first
 from collection.sources import editing, on_demand
@@ -82,7 +82,7 @@ class SourceAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         given = request.POST or request.GET
         if "source_type" in given or IS_POPUP_VAR in given:
             return super().add_view(request, *args, **kwargs)
-        return add_box.page(request, self)
+        return look_up.page(request, self)
 
     def get_fieldsets(self, request: HttpRequest, obj: ScraperSetting | None = None) -> Any:
         if obj and not self.has_change_permission(request, obj):
@@ -102,7 +102,7 @@ class SourceAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             context |= {
                 "title": saved.source,
                 "subtitle": None,
-                "status": statuses([saved])[saved.pk],
+                "status": summaries([saved])[saved.pk],
                 "header_names": list(saved.secrets.headers),
                 "unused_headers": unused_headers_warning(saved),
             }
@@ -111,8 +111,8 @@ class SourceAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if not change:
-            add_box.give_held_login(request, obj)
-            add_box.drop_held_login(request)
+            look_up.give_held_login(request, obj)
+            look_up.drop_held_login(request)
             obj.save()
             if obj.interval_minutes:
                 on_demand.collect_now(ScraperSetting.objects.filter(pk=obj.pk))

@@ -19,7 +19,7 @@ from django.views import View
 from collection.models import ScraperSetting
 from collection.sources.transfer import files
 from collection.sources.transfer.importing import import_sources, plan_import
-from collection.sources.transfer.plan import Action, Plan
+from collection.sources.transfer.plan import Action, ImportPlan
 from collection.sources.transfer.rows import MOST_ROWS, UnreadableFileError
 
 MOST_ROWS_SHOWN = 500  # of each kind
@@ -93,10 +93,10 @@ class Import(View):
         if not form.is_valid():
             return self._page("import", form=form)
         plan = plan_import(form.cleaned_data["contents"])
-        previewed = plan.changes_anything and self._put_by(form.cleaned_data["data"])
+        previewed = plan.changes_anything and self._stash(form.cleaned_data["data"])
         return self._page("preview", plan=plan, sections=_sections(plan), previewed=previewed)
 
-    def _put_by(self, data: bytes) -> str | None:
+    def _stash(self, data: bytes) -> str | None:
         """The file may hold passwords, so it waits on the server, in a session of its own."""
         store = SessionStore()
         store.update({"file": b64encode(data).decode(), "importer": self.request.user.pk})
@@ -136,7 +136,7 @@ class Export(View):
         )
 
 
-def _sections(plan: Plan) -> list[dict[str, Any]]:
+def _sections(plan: ImportPlan) -> list[dict[str, Any]]:
     return [
         {
             "title": title,

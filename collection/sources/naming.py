@@ -12,6 +12,7 @@ from collection.extraction.links import absolute_url, arxiv_id, arxiv_id_in_path
 from collection.models import ARXIV_API, ScraperSetting
 from collection.models.source import LONGEST_URL
 from collection.validators import validate_arxiv_query
+from processing.db.names import name_key
 from processing.models import SourceType
 from processing.text.cleaning import one_line
 
@@ -37,20 +38,20 @@ class FreeNames:
     def __init__(self, taken: Iterable[str] | None = None) -> None:
         if taken is None:
             taken = ScraperSetting.objects.values_list("source", flat=True)
-        self._taken = {name.casefold() for name in taken}
+        self._taken = {name_key(name) for name in taken}
         self._clashes: Counter[str] = Counter()
 
     def __contains__(self, name: str) -> bool:
-        return name.casefold() in self._taken
+        return name_key(name) in self._taken
 
     def take(self, wanted: str) -> str:
         """The name itself, else "Name (2)", "Name (3)" and so on."""
         name = stem = one_line(wanted)[:LONGEST_NAME].strip() or "Source"
         while name in self:
-            self._clashes[stem.casefold()] += 1
-            suffix = f" ({self._clashes[stem.casefold()] + 1})"
+            self._clashes[name_key(stem)] += 1
+            suffix = f" ({self._clashes[name_key(stem)] + 1})"
             name = stem[: LONGEST_NAME - len(suffix)] + suffix
-        self._taken.add(name.casefold())
+        self._taken.add(name_key(name))
         return name
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
-from collection.management.findings import describe, patience, plain_errors
+from collection.management.detections import describe, plain_errors, time_limit
 from collection.models import ScraperSetting
 from collection.sources.editing import same_source
 from collection.sources.naming import FreeNames
@@ -33,9 +33,9 @@ class Command(GleaneryCommand):
         with plain_errors():
             source, found = draft(options["address"]), ""
             if source.source_type != SourceType.ARXIV and not same_source(source):
-                with open_previewer(patience()) as previewer:
-                    finding = detect(previewer, options["address"])
-                source, found = finding.source, describe(finding, ENTRIES_SHOWN) + "\n\n"
+                with open_previewer(time_limit()) as previewer:
+                    detection = detect(previewer, options["address"])
+                source, found = detection.source, describe(detection, ENTRIES_SHOWN) + "\n\n"
             with transaction.atomic():
                 if existing := same_source(source):
                     off = "" if existing.enabled else ", which is switched off"

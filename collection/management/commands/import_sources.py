@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 
 from collection.sources.transfer.files import MOST_BYTES, read_sources
 from collection.sources.transfer.importing import import_sources, plan_import
-from collection.sources.transfer.plan import Action, Step
+from collection.sources.transfer.plan import Action, ImportStep
 from collection.sources.transfer.rows import UnreadableFileError
 from processing.management.base import GleaneryCommand, UsageError
 from processing.text.cleaning import one_line
@@ -50,6 +50,6 @@ def _bytes_of(name: str) -> bytes:
         raise UsageError(f"{one_line(name)} cannot be read: {error.strerror}.") from None
 
 
-def _line(step: Step) -> str:
+def _line(step: ImportStep) -> str:
     subject = " ".join(filter(None, [step.name, step.address and f"<{step.address}>"]))
     return one_line(f"{step.place}: {step.action} {subject}".rstrip() + f". {step.reason}")

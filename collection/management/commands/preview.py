@@ -6,8 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from collection.management.findings import describe, patience, plain_errors
-from collection.sources.preview.detection import Finding, detect, draft
+from collection.management.detections import describe, plain_errors, time_limit
+from collection.sources.preview.detection import Detection, detect, draft
 from collection.sources.preview.previewer import open_previewer, open_saved_copy
 from collection.web.download import MEGABYTE, Body
 from processing.management.base import GleaneryCommand, UsageError
@@ -35,15 +35,17 @@ class Command(GleaneryCommand):
         with plain_errors():
             if options["file"]:
                 url = draft(options["url"]).url
-                opening = open_saved_copy(url, _read(options["file"]), patience())
+                opening = open_saved_copy(url, _read(options["file"]), time_limit())
             else:
-                opening = open_previewer(patience())
+                opening = open_previewer(time_limit())
             with opening as previewer:
-                finding = detect(previewer, options["url"], options["type"] or "")
+                detection = detect(previewer, options["url"], options["type"] or "")
         if options["json"]:
-            self.stdout.write(json.dumps(_as_json(finding), indent=2))
+            self.stdout.write(json.dumps(_as_json(detection), indent=2))
         else:
-            self.stdout.write(f"{'Name':10} {one_line(finding.source.source)}\n{describe(finding)}")
+            self.stdout.write(
+                f"{'Name':10} {one_line(detection.source.source)}\n{describe(detection)}"
+            )
 
 
 def _read(path: Path) -> Body:
@@ -61,16 +63,16 @@ def _read(path: Path) -> Body:
     return body
 
 
-def _as_json(finding: Finding) -> dict[str, Any]:
-    source, listing = finding.source, finding.listing
+def _as_json(detection: Detection) -> dict[str, Any]:
+    source, listing = detection.source, detection.listing
     return {
         "source": source.source,
         "source_type": source.source_type,
         "url": source.url,
         "arxiv_query": source.arxiv_query,
         "selectors": source.selectors or {},
-        "runners_up": [other.selector for other in finding.suggestions[1:]],
-        "notes": list(filter(None, [*finding.notes, listing.warning])),
+        "runners_up": [other.selector for other in detection.suggestions[1:]],
+        "notes": list(filter(None, [*detection.notes, listing.warning])),
         "has_more": listing.has_more,
         "entries": [
             {"url": job.url, "title": job.title, "published_at": job.metadata.get("published")}

@@ -31,7 +31,7 @@ _FIRST_TELLING_TAG = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Detection:
     source: ScraperSetting  # unsaved, under a name that may be taken
     listing: Listing
     suggestions: tuple[Suggestion, ...] = ()  # for a blog's links; the first is in use
@@ -46,7 +46,7 @@ def draft(typed: str) -> ScraperSetting:
     return source
 
 
-def detect(previewer: Previewer, typed: str, wanted_type: str = "") -> Finding:
+def detect(previewer: Previewer, typed: str, wanted_type: str = "") -> Detection:
     """Raises FetchError when there is nothing to collect, or nothing of the wanted type."""
     source = draft(typed)
     if source.source_type == SourceType.ARXIV and wanted_type in ("", SourceType.ARXIV):
@@ -89,7 +89,7 @@ def _download(
 
 def _from_page(
     previewer: Previewer, page: ScraperSetting, download: Download, wanted_type: str
-) -> Finding:
+) -> Detection:
     survey = _survey(previewer, download)
     if previewer.is_offline:
         notes = [f"The page names a feed, which was not read: {url}" for url in survey.feed_urls]
@@ -108,7 +108,7 @@ def _from_page(
 
 def _first_working_feed(
     previewer: Previewer, page: ScraperSetting, urls: Iterable[str]
-) -> Finding | None:
+) -> Detection | None:
     for url in dict.fromkeys(url for url in urls if len(url) <= LONGEST_URL):
         try:
             feed = _as_feed(previewer, _changed(page, url=split_credentials(url)[0]))
@@ -121,15 +121,15 @@ def _first_working_feed(
     return None
 
 
-def _as_feed(previewer: Previewer, source: ScraperSetting) -> Finding:
+def _as_feed(previewer: Previewer, source: ScraperSetting) -> Detection:
     listing = _listed(previewer, source).listing
     name, url = listing.title or source.source, listing.moved_to or source.url
-    return Finding(_changed(source, source=name, url=url), listing)
+    return Detection(_changed(source, source=name, url=url), listing)
 
 
 def _as_blog(
     previewer: Previewer, page: ScraperSetting, download: Download, survey: Survey
-) -> Finding:
+) -> Detection:
     if survey.needs_javascript:
         raise UnusableError(
             "The page needs JavaScript to show its posts, and Gleanery runs none. "
@@ -150,7 +150,7 @@ def _as_blog(
     return replace(_listed(previewer, blog), suggestions=survey.links)
 
 
-def _as_arxiv(previewer: Previewer, source: ScraperSetting, download: Download) -> Finding:
+def _as_arxiv(previewer: Previewer, source: ScraperSetting, download: Download) -> Detection:
     fields = arxiv_api_fields(source.url)
     if not fields["arxiv_query"]:  # a reply's title repeats the query that it answers
         title = previewer.call(previewer.parsers.read, readers.feed, download).title
@@ -183,8 +183,8 @@ def _survey(previewer: Previewer, download: Download) -> Survey:
     return previewer.call(previewer.parsers.read, readers.survey, download)
 
 
-def _listed(previewer: Previewer, source: ScraperSetting) -> Finding:
-    return Finding(source, previewer.call(previewer.scraper(source).discover))
+def _listed(previewer: Previewer, source: ScraperSetting) -> Detection:
+    return Detection(source, previewer.call(previewer.scraper(source).discover))
 
 
 def _changed(source: ScraperSetting, /, **fields: Any) -> ScraperSetting:

@@ -29,7 +29,7 @@ class Sample:
 
 
 @dataclass(frozen=True, slots=True)
-class Judged:
+class TestedEntry:
     job: ScrapeJob
     text: str  # what the keywords saw, besides the title
     match: KeywordMatch | None  # None for a post that was not fetched
@@ -40,7 +40,7 @@ class Trial:
     keywords: KeywordFilter
     listing: Listing | None = None
     error: str = ""
-    entries: Sequence[Judged] = ()
+    entries: Sequence[TestedEntry] = ()
     samples: Sequence[Sample] = ()
     suggestions: Sequence[Suggestion] = ()
 
@@ -88,12 +88,12 @@ def _samples(previewer: Previewer, scraper: Scraper, jobs: Sequence[ScrapeJob]) 
     return samples
 
 
-def _judge(job: ScrapeJob, article: ScrapedArticle | None, keywords: KeywordFilter) -> Judged:
+def _judge(job: ScrapeJob, article: ScrapedArticle | None, keywords: KeywordFilter) -> TestedEntry:
     needs_text = job.source_type == SourceType.BLOG and (keywords.wanted or keywords.unwanted)
     if needs_text and not article:
-        return Judged(job, job.summary, None)
+        return TestedEntry(job, job.summary, None)
     title, text = job.texts_to_match(article or job.as_listed())
-    return Judged(job, text, keywords.match(title, text))
+    return TestedEntry(job, text, keywords.match(title, text))
 
 
 def _suggestions(

@@ -9,7 +9,7 @@ from itertools import count, islice, zip_longest
 from typing import Any
 
 from collection.sources.transfer.fields import FIELDS, TITLE, as_text, field_named, unknown_notices
-from collection.sources.transfer.rows import Contents, Row, UnreadableFileError, within_limit
+from collection.sources.transfer.rows import RawRow, SourceFile, UnreadableFileError, within_limit
 from processing.text.spreadsheets import csv_line, unescape_cell
 
 # A tie goes to the first, so that under a lone "url" an address keeps its commas.
@@ -40,13 +40,13 @@ def find_header(text: str) -> Header | None:
     return max(headers, key=lambda header: len(set(header.names) - {""}), default=None)
 
 
-def read(text: str, header: Header) -> Contents:
+def read(text: str, header: Header) -> SourceFile:
     name, times = Counter(filter(None, header.names)).most_common(1)[0]
     if times > 1:
         raise UnreadableFileError(f"Row {header.number} has {times} columns for {name}. Keep one.")
     headings = zip(header.headings, header.names, strict=True)
     unknown = (heading for heading, name in headings if heading.strip() and not name)
-    return Contents(within_limit(_rows(text, header)), unknown_notices("columns", unknown))
+    return SourceFile(within_limit(_rows(text, header)), unknown_notices("columns", unknown))
 
 
 def write(sources: Iterable[dict[str, Any]]) -> str:
@@ -54,18 +54,18 @@ def write(sources: Iterable[dict[str, Any]]) -> str:
     return csv_line(FIELDS) + "".join(lines)
 
 
-def _rows(text: str, header: Header) -> Iterator[Row]:
+def _rows(text: str, header: Header) -> Iterator[RawRow]:
     for number, cells in _records(text, header.separator):
         place, is_below_header = f"Row {number}", number > header.number
         if cells is None:
             if is_below_header:
-                yield Row(place, problem=_BAD_QUOTES)
+                yield RawRow(place, problem=_BAD_QUOTES)
         elif _is_comment(cells) or cells == header.headings:
             continue
         elif is_below_header:
             yield _row(place, cells, header)
         elif any("://" in cell for cell in cells):
-            yield Row(place, aside="It stands above the header.")
+            yield RawRow(place, skip_reason="It stands above the header.")
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str] | None]]:
@@ -88,7 +88,7 @@ def _is_comment(cells: list[str]) -> bool:
     return cells[0].startswith("#") and not any(map(str.strip, cells[1:]))
 
 
-def _row(place: str, cells: list[str], header: Header) -> Row:
+def _row(place: str, cells: list[str], header: Header) -> RawRow:
     columns = zip(header.names, cells, strict=False)
     fields = {name: unescape_cell(cell) for name, cell in columns if name and cell.strip()}
     title = fields.pop(TITLE, "")
@@ -96,5 +96,5 @@ def _row(place: str, cells: list[str], header: Header) -> Row:
     for column, (heading, cell) in enumerate(under, 1):
         if cell.strip() and not heading.strip():
             problem = f"Cell {column} has no heading. Quote any cell that holds the separator."
-            return Row(place, fields, title, problem=problem)
-    return Row(place, fields, title)
+            return RawRow(place, fields, title, problem=problem)
+    return RawRow(place, fields, title)

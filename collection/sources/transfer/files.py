@@ -10,7 +10,7 @@ from django.db.models.functions import Lower
 from collection.models import SourceQuerySet
 from collection.sources.transfer import address_list, csv_format, json_format, opml_format
 from collection.sources.transfer.fields import values_of
-from collection.sources.transfer.rows import Contents, UnreadableFileError
+from collection.sources.transfer.rows import SourceFile, UnreadableFileError
 
 MOST_MEGABYTES = 10
 MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
@@ -38,7 +38,7 @@ def export_sources(sources: SourceQuerySet, format_name: str) -> str:
     return FORMATS[format_name].write(map(values_of, in_order))
 
 
-def read_sources(data: bytes) -> Contents:
+def read_sources(data: bytes) -> SourceFile:
     """Raises UnreadableFileError. A caller need not read more than MOST_BYTES + 1."""
     if len(data) > MOST_BYTES:
         raise UnreadableFileError(f"The file is larger than {MOST_MEGABYTES} MB. Split it up.")
@@ -46,10 +46,10 @@ def read_sources(data: bytes) -> Contents:
     decoded = UnicodeDammit(data, user_encodings=["utf-8", declared or _WINDOWS])
     contents = _read((decoded.unicode_markup or "").lstrip("\ufeff"))
     is_guess = not declared and not (decoded.original_encoding or "utf").startswith("utf")
-    return Contents(contents.rows, contents.notices + [_NOT_UTF_8] * is_guess)
+    return SourceFile(contents.rows, contents.notices + [_NOT_UTF_8] * is_guess)
 
 
-def _read(text: str) -> Contents:
+def _read(text: str) -> SourceFile:
     start = text.lstrip()
     if not start:
         raise UnreadableFileError("The file is empty.")

@@ -11,10 +11,11 @@ from collection.models import ScraperSetting
 from collection.models.secret_headers import split_credentials
 from collection.sources.naming import LONGEST_NAME, FreeNames
 from collection.sources.transfer.fields import FIELDS, as_text, plain_name, values_of
-from collection.sources.transfer.plan import Action, Plan, Step
-from collection.sources.transfer.rows import Contents, Row, excerpt
-from collection.sources.transfer.wishes import Wish, wish_of
+from collection.sources.transfer.import_rows import ImportRow, parse_row
+from collection.sources.transfer.plan import Action, ImportPlan, ImportStep
+from collection.sources.transfer.rows import RawRow, SourceFile, excerpt
 from processing.db.locks import take_turn
+from processing.db.names import name_key
 from processing.models import Topic
 from processing.text.cleaning import storable
 
@@ -23,19 +24,19 @@ _UNCHECKED = {field.name for field in ScraperSetting._meta.fields} - FIELDS.keys
 
 
 @transaction.atomic
-def import_sources(contents: Contents) -> Plan:
+def import_sources(contents: SourceFile) -> ImportPlan:
     take_turn("import sources")
     plan = plan_import(contents)
     plan.carry_out()
     return plan
 
 
-def plan_import(contents: Contents) -> Plan:
+def plan_import(contents: SourceFile) -> ImportPlan:
     """Writes nothing."""
-    catalogue = _Catalogue()
-    steps: dict[int, Step] = {}
+    planner = _Planner()
+    steps: dict[int, ImportStep] = {}
     # Rows with a name go first, so that the others see the names and addresses that will be.
-    for settle in (catalogue.by_name, catalogue.by_address):
+    for settle in (planner.by_name, planner.by_address):
         for position, row in enumerate(contents.rows):
             if position in steps:
                 continue
@@ -44,49 +45,51 @@ def plan_import(contents: Contents) -> Plan:
                     steps[position] = step
             except ValidationError as error:
                 steps[position] = _left_out(row, Action.REFUSE, _causes(error))
-    return Plan([steps[position] for position in sorted(steps)], contents.notices)
+    return ImportPlan([steps[position] for position in sorted(steps)], contents.notices)
 
 
-class _Catalogue:
+class _Planner:
     """The sources as they will be after the rows seen so far. Each answers to one row at most."""
 
     def __init__(self) -> None:
         stored = ScraperSetting.objects.select_related("topic").order_by("pk")
         self._sources = {source.source: source for source in stored}
-        self._spellings = {name.casefold(): name for name in self._sources}
+        self._spellings = {name_key(name): name for name in self._sources}
         self._free_names = FreeNames(self._sources)
         self._names_at: dict[tuple[str, str], list[str]] = defaultdict(list)
         for name, source in self._sources.items():
             self._names_at[source.url, source.arxiv_query].append(name)
         topics = list(Topic.objects.all())
-        self._topics = {t.name.casefold(): t for t in topics} | {t.name: t for t in topics}
+        self._topics = {name_key(t.name): t for t in topics} | {t.name: t for t in topics}
         self._given_in: dict[str, str] = {}
 
-    def by_name(self, row: Row) -> Step | None:
-        if row.aside:
-            return _left_out(row, Action.SKIP, row.aside)
-        if "source" not in row.fields or not (wish := wish_of(row)).name:
+    def by_name(self, row: RawRow) -> ImportStep | None:
+        if row.skip_reason:
+            return _left_out(row, Action.SKIP, row.skip_reason)
+        if "source" not in row.fields or not (parsed := parse_row(row)).name:
             return None
-        if len(wish.name) > LONGEST_NAME:
+        if len(parsed.name) > LONGEST_NAME:
             raise ValidationError(f"The name is longer than {LONGEST_NAME} characters.")
         name = (
-            wish.name if wish.name in self._sources else self._spellings.get(wish.name.casefold())
+            parsed.name
+            if parsed.name in self._sources
+            else self._spellings.get(name_key(parsed.name))
         )
         if name is None:
-            return self._create(row, wish)
-        if name in self._given_in and "url" in wish.given:
+            return self._create(row, parsed)
+        if name in self._given_in and "url" in parsed.given:
             return None  # two rows share a name, so the address tells this one apart
-        return self._update(row, wish, self._sources[name])
+        return self._update(row, parsed, self._sources[name])
 
-    def by_address(self, row: Row) -> Step:
-        wish = wish_of(row)
-        if names := self._names_at[_address_of(wish)]:
-            return self._update(row, wish, self._sources[names[0]])
-        return self._create(row, wish)
+    def by_address(self, row: RawRow) -> ImportStep:
+        parsed = parse_row(row)
+        if names := self._names_at[_address_of(parsed)]:
+            return self._update(row, parsed, self._sources[names[0]])
+        return self._create(row, parsed)
 
-    def _create(self, row: Row, wish: Wish) -> Step:
-        namesakes = self._names_at[_address_of(wish)]
-        fields = wish.for_new_source
+    def _create(self, row: RawRow, parsed: ImportRow) -> ImportStep:
+        namesakes = self._names_at[_address_of(parsed)]
+        fields = parsed.for_new_source
         wanted = fields["source"][:LONGEST_NAME].strip()
         source = ScraperSetting(**self._with_topic(fields) | {"source": wanted})
         _check(source)
@@ -95,10 +98,10 @@ class _Catalogue:
         if source.source != wanted:
             reason = f"The name “{wanted}” is taken."
         self._note(row, source)
-        return Step(row.place, Action.CREATE, source.source, _shown(source), reason, source)
+        return ImportStep(row.place, Action.CREATE, source.source, _shown(source), reason, source)
 
-    def _update(self, row: Row, wish: Wish, old: ScraperSetting) -> Step:
-        source, given = copy(old), self._with_topic(wish.given)
+    def _update(self, row: RawRow, parsed: ImportRow, old: ScraperSetting) -> ImportStep:
+        source, given = copy(old), self._with_topic(parsed.given)
         for name, value in given.items():
             setattr(source, name, value)
         source.hide_credentials()
@@ -109,17 +112,19 @@ class _Catalogue:
         if not changed:
             self._given_in.setdefault(old.source, row.place)
             reason = f"{earlier} already gives it." if earlier else "It is already there."
-            return Step(row.place, Action.SKIP, old.source, _shown(old), reason)
+            return ImportStep(row.place, Action.SKIP, old.source, _shown(old), reason)
         _check(source)
         self._names_at[old.url, old.arxiv_query].remove(old.source)
         self._note(row, source)
         reason = _changes(source, changed)
-        return Step(row.place, Action.UPDATE, old.source, _shown(source), reason, source, changed)
+        return ImportStep(
+            row.place, Action.UPDATE, old.source, _shown(source), reason, source, changed
+        )
 
-    def _note(self, row: Row, source: ScraperSetting) -> None:
+    def _note(self, row: RawRow, source: ScraperSetting) -> None:
         name = source.source
         self._sources[name], self._given_in[name] = source, row.place
-        self._spellings[name.casefold()] = name
+        self._spellings[name_key(name)] = name
         self._names_at[source.url, source.arxiv_query].append(name)
 
     def _with_topic(self, fields: dict[str, Any]) -> dict[str, Any]:
@@ -127,12 +132,12 @@ class _Catalogue:
             return fields
         if len(name) > LONGEST_NAME:
             raise ValidationError(f"topic: It is longer than {LONGEST_NAME} characters.")
-        topic = self._topics.get(name) or self._topics.setdefault(name.casefold(), Topic(name=name))
+        topic = self._topics.get(name) or self._topics.setdefault(name_key(name), Topic(name=name))
         return fields | {"topic": topic}
 
 
-def _address_of(wish: Wish) -> tuple[str, str]:
-    fields = wish.for_new_source
+def _address_of(parsed: ImportRow) -> tuple[str, str]:
+    fields = parsed.for_new_source
     if not fields.get("url"):
         raise ValidationError(_NO_ADDRESS)
     return split_credentials(fields["url"])[0], fields.get("arxiv_query", "")
@@ -167,9 +172,11 @@ def _changes(source: ScraperSetting, changed: list[str]) -> str:
     return f"It changes {', '.join(settings)}."
 
 
-def _left_out(row: Row, action: Action, reason: str) -> Step:
+def _left_out(row: RawRow, action: Action, reason: str) -> ImportStep:
     name = excerpt(row.fields.get("source") or row.title)
-    return Step(row.place, action, name, excerpt(row.fields.get("url") or ""), plain_name(reason))
+    return ImportStep(
+        row.place, action, name, excerpt(row.fields.get("url") or ""), plain_name(reason)
+    )
 
 
 def _causes(error: ValidationError) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 
 from collection.sources.transfer.fields import TITLE, field_named, unknown_notices
 from collection.sources.transfer.rows import (
-    Contents,
-    Row,
+    RawRow,
+    SourceFile,
     UnreadableFileError,
     excerpt,
     within_limit,
@@ -18,7 +18,7 @@ from collection.sources.transfer.rows import (
 START = re.compile(r"(?:(?:```|//\s|/\*).*+\s++)*+[\[{]")
 
 
-def read(text: str) -> Contents:
+def read(text: str) -> SourceFile:
     items = _parse(text)
     if isinstance(items, dict):
         items = items.get("sources", [items])
@@ -28,7 +28,7 @@ def read(text: str) -> Contents:
     keys = dict.fromkeys(key for item in items if isinstance(item, dict) for key in item)
     names = {key: field_named(key) for key in keys}
     rows = [_row(f"Item {number}", item, names) for number, item in enumerate(items, 1)]
-    return Contents(rows, unknown_notices("fields", (key for key in keys if not names[key])))
+    return SourceFile(rows, unknown_notices("fields", (key for key in keys if not names[key])))
 
 
 def write(sources: Iterable[dict[str, Any]]) -> str:
@@ -55,14 +55,16 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _row(place: str, item: Any, names: dict[str, str]) -> Row:
+def _row(place: str, item: Any, names: dict[str, str]) -> RawRow:
     if isinstance(item, str):
-        return Row(place, {"url": item})
+        return RawRow(place, {"url": item})
     if not isinstance(item, dict):
-        return Row(place, problem='It is not an object, such as {"url": "https://example.org/"}.')
+        return RawRow(
+            place, problem='It is not an object, such as {"url": "https://example.org/"}.'
+        )
     known = [(names[key], value) for key, value in item.items() if names[key]]
     fields = dict(known)
     if len(fields) < len(known):
-        return Row(place, fields, problem="Two of its keys mean the same field.")
+        return RawRow(place, fields, problem="Two of its keys mean the same field.")
     title = fields.pop(TITLE, "")
-    return Row(place, fields, title if isinstance(title, str) else "")
+    return RawRow(place, fields, title if isinstance(title, str) else "")

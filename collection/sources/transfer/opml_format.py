@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from collection.extraction.feeds.references import unescape
 from collection.sources.transfer.fields import FIELDS, as_text, unknown_notices
-from collection.sources.transfer.rows import Contents, Row, within_limit
+from collection.sources.transfer.rows import RawRow, SourceFile, within_limit
 from processing.models import SourceType
 from processing.text.cleaning import storable
 
@@ -37,20 +37,20 @@ _CUT_OFF = "The file is cut off before its end, so feeds may be missing."
 
 
 @dataclass(frozen=True, slots=True)
-class _Outline:
+class _OutlineTag:
     line: int
     attributes: dict[str, str]
     folder: str
 
 
-def read(text: str) -> Contents:
+def read(text: str) -> SourceFile:
     outlines = within_limit(_outlines(text))
     ours = (key for outline in outlines for key in outline.attributes if key.startswith(_PREFIX))
     unknown = (key for key in ours if key.removeprefix(_PREFIX) not in FIELDS)
     notices = unknown_notices("attributes", unknown)
     if not _END.search(text):
         notices.append(_CUT_OFF)
-    return Contents([_row(outline) for outline in outlines], notices)
+    return SourceFile([_row(outline) for outline in outlines], notices)
 
 
 def write(sources: Iterable[dict[str, Any]]) -> str:
@@ -75,7 +75,7 @@ def _attributes_for(source: dict[str, Any]) -> dict[str, str]:
     return {"text": name, "title": name} | link | {key: text for key, text in ours.items() if text}
 
 
-def _outlines(text: str) -> Iterator[_Outline]:
+def _outlines(text: str) -> Iterator[_OutlineTag]:
     """Every outline, except folders that have something in them."""
     folders = [""]
     maybe_empty = None
@@ -87,7 +87,7 @@ def _outlines(text: str) -> Iterator[_Outline]:
             del folders[max(len(folders) - 1, 1) :]
         elif tag["start"]:
             line, counted_to = line + text.count("\n", counted_to, tag.start()), tag.start()
-            outline = _Outline(line, _attributes_in(tag["start"]), folders[-1])
+            outline = _OutlineTag(line, _attributes_in(tag["start"]), folders[-1])
             is_open = not tag["start"].rstrip().endswith("/>")
             maybe_empty = outline if is_open and not _address(outline) else None
             if is_open:
@@ -102,21 +102,21 @@ def _attributes_in(tag: str) -> dict[str, str]:
     return {name.lower(): unescape(value) for name, _, value, closed in found if closed}
 
 
-def _address(outline: _Outline) -> str:
+def _address(outline: _OutlineTag) -> str:
     attributes = outline.attributes
     is_source = attributes.get("type", "").lower() == "rss" or f"{_PREFIX}source" in attributes
     return attributes.get("xmlurl", "").strip() or (attributes.get("url", "") if is_source else "")
 
 
-def _title(outline: _Outline) -> str:
+def _title(outline: _OutlineTag) -> str:
     return outline.attributes.get("text", "").strip() or outline.attributes.get("title", "").strip()
 
 
-def _row(outline: _Outline) -> Row:
+def _row(outline: _OutlineTag) -> RawRow:
     place, attributes = f"Line {outline.line}", outline.attributes
     if not (url := _address(outline)):
-        return Row(place, title=_title(outline), aside="It has no feed address.")
+        return RawRow(place, title=_title(outline), skip_reason="It has no feed address.")
     fields = {name: attributes[_PREFIX + name] for name in FIELDS if _PREFIX + name in attributes}
     # Some readers keep no folders, and write category="/News/Local,/Daily".
     category = attributes.get("category", "").partition(",")[0].rstrip("/ ").rpartition("/")[2]
-    return Row(place, fields | {"url": url}, _title(outline), outline.folder or category)
+    return RawRow(place, fields | {"url": url}, _title(outline), outline.folder or category)

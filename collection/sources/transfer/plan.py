@@ -19,7 +19,7 @@ class Action(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class ImportStep:
     place: str
     action: Action
     name: str
@@ -30,11 +30,11 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
-    steps: list[Step]  # in the file's order
+class ImportPlan:
+    steps: list[ImportStep]  # in the file's order
     notices: list[str]
 
-    def to(self, action: Action) -> list[Step]:
+    def to(self, action: Action) -> list[ImportStep]:
         return [step for step in self.steps if step.action == action]
 
     @property

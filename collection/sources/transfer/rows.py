@@ -19,7 +19,7 @@ class UnreadableFileError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class RawRow:
     """One source, as the file has it."""
 
     place: str  # such as "Line 4"
@@ -28,12 +28,12 @@ class Row:
     title: str = ""
     folder: str = ""
     problem: str = ""  # why the row is refused
-    aside: str = ""  # why it is skipped, though nothing is wrong with it
+    skip_reason: str = ""  # why it is skipped, though nothing is wrong with it
 
 
 @dataclass(frozen=True, slots=True)
-class Contents:
-    rows: list[Row]
+class SourceFile:
+    rows: list[RawRow]
     notices: list[str] = field(default_factory=list)
 
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from collection.admin.source_form import SourceForm
 from collection.models import ARXIV_API, Condition, ScraperSetting
-from tests.collection.admin.workbench import SOURCES, soup, submit, text, values_in
+from tests.collection.admin.forms import SOURCES, soup, submit, text, values_in
 from tests.factories import SourceFactory
 
 pytestmark = pytest.mark.django_db

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from collection.models import Condition, ListedEntry, Run, ScraperSetting
 from processing.models import Article, FailedTask, Failure, Stage
-from tests.collection.admin.workbench import SOURCES, soup, text, values_in
+from tests.collection.admin.forms import SOURCES, soup, text, values_in
 from tests.factories import AnalysisFactory, ArticleFactory, SourceFactory, TopicFactory
 
 pytestmark = pytest.mark.django_db

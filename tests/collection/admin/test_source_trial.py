@@ -3,7 +3,7 @@ from django.db import connections
 
 from collection.models import ListedEntry
 from processing.models import Article, FailedTask
-from tests.collection.admin.workbench import SOURCES, soup, submit, text
+from tests.collection.admin.forms import SOURCES, soup, submit, text
 from tests.collection.sources.preview.blogs import publish_blog
 from tests.factories import SourceFactory, TopicFactory
 from tests.running import run

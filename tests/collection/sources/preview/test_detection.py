@@ -19,34 +19,34 @@ def look_at(address, wanted_type="", seconds=None):
 
 
 def test_a_feed_is_named_from_its_title_and_downloaded_once(site):
-    finding = look_at(publish(site, "a", "b").removeprefix("http://"))
-    assert (finding.source.source, finding.source.source_type) == ("Field Notes", "rss")
-    assert [job.title for job in finding.listing.jobs] == ["Post a", "Post b"]
+    detection = look_at(publish(site, "a", "b").removeprefix("http://"))
+    assert (detection.source.source, detection.source.source_type) == ("Field Notes", "rss")
+    assert [job.title for job in detection.listing.jobs] == ["Post a", "Post b"]
     assert [request.path for request in site.requests] == ["/feed"]
 
 
 def test_a_page_without_a_feed_gets_selectors_that_find_its_posts(site):
-    finding = look_at(publish_blog(site))
-    assert (finding.source.source, finding.source.source_type) == ("Field Notes", "blog")
-    assert finding.source.selectors.keys() == {"links", "next_page"}
-    assert [job.url for job in finding.listing.jobs] == [site.url(f"/posts/{n}") for n in POSTS]
+    detection = look_at(publish_blog(site))
+    assert (detection.source.source, detection.source.source_type) == ("Field Notes", "blog")
+    assert detection.source.selectors.keys() == {"links", "next_page"}
+    assert [job.url for job in detection.listing.jobs] == [site.url(f"/posts/{n}") for n in POSTS]
     assert not site.hits("/posts")
 
 
 def test_the_first_feed_that_has_entries_is_preferred_to_the_page(site):
     site["/empty"] = feed()
     url = publish_blog(site, feed_link("/gone") + feed_link("/empty") + feed_link("/good"))
-    finding = look_at(publish(site, "a", at="/good") and url)
-    assert (finding.source.url, finding.page_url) == (site.url("/good"), url)
+    detection = look_at(publish(site, "a", at="/good") and url)
+    assert (detection.source.url, detection.page_url) == (site.url("/good"), url)
     assert look_at(url, "blog").source.source_type == "blog"
 
 
 @pytest.mark.parametrize("answer", [feed(), Reply("Gone", 404), "<html><body>Hello</body></html>"])
 def test_a_feed_that_gives_nothing_is_passed_over(site, answer):
     site["/feed"] = answer
-    finding = look_at(publish_blog(site, feed_link("/feed")))
-    assert finding.source.source_type == "blog"
-    assert "/feed" in finding.notes[0]
+    detection = look_at(publish_blog(site, feed_link("/feed")))
+    assert detection.source.source_type == "blog"
+    assert "/feed" in detection.notes[0]
 
 
 def test_a_page_that_needs_javascript_is_named_unless_a_feed_is_in_a_usual_place(site):

@@ -1,4 +1,4 @@
-"""Fills in the workbench's forms as a browser would."""
+"""Fills in the sources' forms as a browser would."""
 
 from bs4 import BeautifulSoup
 

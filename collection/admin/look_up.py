@@ -14,7 +14,7 @@ from collection.models import ScraperSetting
 from collection.scrapers.values import Listing
 from collection.sources.editing import same_source
 from collection.sources.naming import FreeNames
-from collection.sources.preview.detection import Finding, detect, draft
+from collection.sources.preview.detection import Detection, detect, draft
 from collection.sources.preview.previewer import open_previewer
 from collection.web.errors import FetchError
 from processing.models import SourceType, Topic
@@ -47,7 +47,7 @@ def page(request: HttpRequest, model_admin: Any) -> HttpResponse:
         "had_login": without_login(typed) != typed,
     }
     if form.is_valid():
-        context |= _look_up(request, form)
+        context |= _detect(request, form)
     return TemplateResponse(request, f"{TEMPLATES}/add.html", context)
 
 
@@ -62,29 +62,29 @@ def drop_held_login(request: HttpRequest) -> None:
     request.session.pop(_HELD_LOGIN, None)
 
 
-def _look_up(request: HttpRequest, form: AddressForm) -> dict[str, Any]:
+def _detect(request: HttpRequest, form: AddressForm) -> dict[str, Any]:
     typed, wanted_type = form.cleaned_data["address"], form.cleaned_data["type"]
     source = draft(typed)
     if existing := same_source(source):
         return {"existing": existing}
     try:
         with open_previewer() as previewer:
-            finding = detect(previewer, typed, wanted_type)
+            detection = detect(previewer, typed, wanted_type)
     except (FetchError, ValidationError) as error:
         cause = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
         if source.source_type != SourceType.ARXIV:
             _hold_login(request, source)
             return {"error": cause, "full_form": _full_form_query(source)}
         note = f"arXiv could not be asked just now, but the source can be added. {cause}"
-        finding = Finding(source, Listing((), {}), notes=(note,))
+        detection = Detection(source, Listing((), {}), notes=(note,))
 
-    source = finding.source
+    source = detection.source
     if existing := same_source(source):
         return {"existing": existing}
     source.source = FreeNames().take(source.source)
     _hold_login(request, source)
     return {
-        "finding": finding,
+        "detection": detection,
         "source": source,
         "topics": Topic.objects.only("name"),
         "full_form": _full_form_query(source),

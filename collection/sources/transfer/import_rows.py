@@ -9,14 +9,14 @@ from django.core.exceptions import ValidationError
 from collection.models import ARXIV_API
 from collection.sources import naming
 from collection.sources.transfer.fields import plain_name, read_value
-from collection.sources.transfer.rows import Row
+from collection.sources.transfer.rows import RawRow
 from processing.models import SourceType
 
 _NOT_GIVEN_WHEN_BLANK = {"source", "source_type", "url", "enabled", "fetch_full_text", "fetch_pdf"}
 
 
 @dataclass(frozen=True, slots=True)
-class Wish:
+class ImportRow:
     name: str  # the row's `source`, or ""
     given: dict[str, Any] = field(repr=False)  # for a new source and a stored one alike
     defaults: dict[str, Any]  # for a new source only
@@ -26,7 +26,7 @@ class Wish:
         return self.defaults | self.given
 
 
-def wish_of(row: Row) -> Wish:
+def parse_row(row: RawRow) -> ImportRow:
     """Raises ValidationError."""
     if row.problem:
         raise ValidationError(row.problem)
@@ -48,7 +48,7 @@ def wish_of(row: Row) -> Wish:
         defaults["source_type"] = SourceType.BLOG
     name = given.pop("source", "")
     defaults["source"] = name or plain_name(row.title) or defaults.get("source", "")
-    return Wish(name, given, defaults)
+    return ImportRow(name, given, defaults)
 
 
 def _with_address(given: dict[str, Any], found: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,5 @@
 from collection.models import ScraperSetting
-from tests.collection.admin.workbench import SOURCES, soup, text, values_in
+from tests.collection.admin.forms import SOURCES, soup, text, values_in
 from tests.collection.sources.preview.blogs import feed_link, publish_blog
 from tests.factories import SourceFactory
 from tests.samples import publish
@@ -11,7 +11,7 @@ ADD = f"{SOURCES}add/"
 def add(editor, address):
     found = editor.post(ADD, {"address": address})
     assert not ScraperSetting.objects.exists()
-    saved = editor.post(ADD, values_in(found, ".finding"), follow=True)
+    saved = editor.post(ADD, values_in(found, ".detection"), follow=True)
     return found, saved, ScraperSetting.objects.get()
 
 
@@ -36,7 +36,7 @@ def test_the_page_can_be_read_instead_and_adjusted_in_the_full_form(editor, site
     found = editor.post(ADD, values_in(found, ".other-ways"))
     values = values_in(editor.get(soup(found).select_one(".other-ways a")["href"]))
     assert (values["source_type"], values["url"]) == ("blog", site.url("/"))
-    assert values["links"] == values_in(found, ".finding")["links"]
+    assert values["links"] == values_in(found, ".detection")["links"]
 
 
 def test_a_login_is_kept_without_ever_being_in_a_page(editor, site):
@@ -62,7 +62,7 @@ def test_what_cannot_be_added_says_why(editor, site):
     ]:
         page = editor.post(ADD, {"address": address})
         assert reason in text(page)
-        assert not soup(page).select(".finding")
+        assert not soup(page).select(".detection")
 
 
 def test_a_reviewer_cannot_have_an_address_requested(reviewer, site):
