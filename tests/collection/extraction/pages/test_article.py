@@ -17,7 +17,8 @@ def test_plain_text_is_its_own_text():
 
 @pytest.mark.parametrize("body", [b"", b"<frameset><frame src=a></frameset>", b"<p> </p>"])
 def test_a_page_without_text_gives_none(body):
-    assert read_page(Document(URL, "text/html", body), {}, Entry(URL, "")) == ExtractedPage(text="")
+    page = read_page(Document(URL, "text/html", body), {}, Entry(URL, ""))
+    assert page == ExtractedPage(text="", has_article=False)
 
 
 def test_what_the_entry_knows_is_not_looked_for():
