@@ -1,0 +1,1 @@
+"""The learned order of the queue. Only `learner` needs scikit-learn, which is slow to import."""
