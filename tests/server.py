@@ -22,16 +22,19 @@ class Request:
     path: str
     query: dict
     headers: object
+    method: str = "GET"
+    body: bytes = b""
 
 
 class Site:
     """`site["/path"] = ` text, a Reply, or a function from Request to either."""
 
-    def __init__(self):
+    def __init__(self, address="127.0.0.1"):
+        self.origin = f"http://{address}"
         self.pages = {}
         self.requests = []
         self.closing = threading.Event()
-        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server = _Server((address, 0), _Handler)
         self._server.site = self
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
 
@@ -39,9 +42,10 @@ class Site:
         self.pages[path] = page
 
     def url(self, path=""):
-        return f"http://127.0.0.1:{self._server.server_port}{path}"
+        return f"{self.origin}:{self._server.server_port}{path}"
 
     def use_tls(self, context):
+        self.origin = self.origin.replace("http:", "https:")
         accept = self._server.get_request
 
         def accept_securely():
@@ -73,11 +77,15 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         site, parts = self.server.site, urlsplit(self.path)
-        request = Request(parts.path, dict(parse_qsl(parts.query)), self.headers)
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        query = dict(parse_qsl(parts.query))
+        request = Request(parts.path, query, self.headers, self.command, body)
         site.requests.append(request)
         reply = site.pages.get(self.path, site.pages.get(parts.path, Reply("Not found", 404)))
         reply = reply(request) if callable(reply) else reply
         self._send(reply if isinstance(reply, Reply) else Reply(reply))
+
+    do_POST = do_OPTIONS = do_GET
 
     def _send(self, reply):
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body

@@ -1,14 +1,12 @@
 """Gets a document politely: robots.txt, pacing and pauses, on every hop of a redirect."""
 
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
+from datetime import datetime, timedelta
 from functools import partial
 from http import HTTPStatus
 from uuid import UUID
 
-from django.conf import settings
 from django.utils import timezone
 from urllib3.util.request import ACCEPT_ENCODING
 
@@ -26,11 +24,11 @@ from collection.web.pacing import (
     HostThrottles,
     host_name,
 )
-from collection.web.robots import PRODUCT_TOKEN, Robots
-from collection.web.transport import GuardedAdapter
+from collection.web.robots import Robots
+from processing.network.retry_after import retry_after
+from processing.network.transport import Transport, user_agent
 
 MAX_REDIRECTS = 10
-LONGEST_PAUSE = timedelta(days=7)
 ARXIV_PAUSE_AFTER_403 = timedelta(hours=1)  # arXiv takes further requests for an attack
 
 _HTML = "text/html, application/xhtml+xml"
@@ -56,12 +54,8 @@ class WebClient:
         self.throttles = HostThrottles()
         self._token = token
         self._robots = Robots()
-        self._adapter = GuardedAdapter(CONNECTIONS_PER_HOST)
-        contact = f"; +{settings.GLEANERY_URL}" if settings.GLEANERY_URL else ""
-        self._headers = {
-            "User-Agent": f"{PRODUCT_TOKEN}/0.1 (feed and article collector{contact})",
-            "Accept-Encoding": ACCEPT_ENCODING,
-        }
+        self._transport = Transport(CONNECTIONS_PER_HOST)
+        self._headers = {"User-Agent": user_agent(), "Accept-Encoding": ACCEPT_ENCODING}
 
     def get(
         self,
@@ -72,7 +66,7 @@ class WebClient:
     ) -> Download:
         if not absolute_url(url, ""):
             raise RefusedError("Only http and https addresses are fetched.")
-        exchange = Exchange(self._adapter, policy)
+        exchange = Exchange(self._transport, policy)
         common = self._headers | {"Accept": policy.accept} | (headers or {})
         moved_to, is_permanent = "", True
         for _ in range(MAX_REDIRECTS + 1):
@@ -88,7 +82,7 @@ class WebClient:
 
     def close(self) -> None:
         self.throttles.close()
-        self._adapter.close()
+        self._transport.close()
 
     def _consult_robots(self, url: str, policy: RequestPolicy, secrets: SecretHeaders) -> float:
         if not policy.obeys_robots:
@@ -143,10 +137,5 @@ def _pause_asked_for(download: Download, throttle: HostThrottle) -> datetime | N
         return now + ARXIV_PAUSE_AFTER_403
     if StatusError(download).permanent and download.status not in (403, 406):
         return None
-    value = download.headers.get("Retry-After", "").strip()
-    with suppress(ValueError, OverflowError):
-        if value.isdecimal():
-            return now + timedelta(seconds=min(int(value), LONGEST_PAUSE.total_seconds()))
-        date = parsedate_to_datetime(value)
-        return min(date.replace(tzinfo=date.tzinfo or UTC), now + LONGEST_PAUSE)
-    return None
+    wait = retry_after(download.headers)
+    return None if wait is None else now + wait

@@ -1,25 +1,21 @@
 """One request and its response, within limits of size and time."""
 
 import re
-import socket
-import ssl
 import time
-from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from http import HTTPStatus
-from http.client import HTTPException, RemoteDisconnected
-from urllib.parse import urlsplit
 
 import requests
 import urllib3
 from django.conf import settings
 from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
 
-from collection.web import transport
 from collection.web.download import MEGABYTE, Body, Download
-from collection.web.errors import FetchError, MediaError, UnusableError
-from collection.web.guard import allowed_addresses
+from collection.web.errors import FetchError, MediaError, RefusedError, UnusableError
+from processing.network.deadline import deadline
+from processing.network.errors import InvalidAddressError, NetworkError, PrivateAddressError
+from processing.network.transport import BROKE_OFF, Transport, plain_errors
 
 REDIRECTS = {301, 302, 303, 307, 308}
 ERROR_BODY_BYTES = 64 * 1024
@@ -27,13 +23,12 @@ ERROR_BODY_BYTES = 64 * 1024
 _MEDIA = re.compile(
     r"(?:audio|video|image|font)/[\w.+-]+|application/(?:g?zip|ogg|x-tar|epub|vnd\.(?:android|openxml))"
 )
-_BROKE_OFF = "The connection broke off before the answer was complete."
 _CHUNK_BYTES = 256 * 1024
 
 
 @dataclass(frozen=True, slots=True)
 class RequestPolicy:
-    """What a request is for, which sets its limits and its manners."""
+    """What a request is for, which sets its limits and whether robots.txt binds it."""
 
     accept: str
     obeys_robots: bool = True
@@ -46,8 +41,8 @@ class RequestPolicy:
 class Exchange:
     """The requests of one redirect chain, which share their cookies and their time."""
 
-    def __init__(self, adapter: transport.GuardedAdapter, policy: RequestPolicy) -> None:
-        self._adapter = adapter
+    def __init__(self, transport: Transport, policy: RequestPolicy) -> None:
+        self._transport = transport
         self._policy = policy
         self._cookies = RequestsCookieJar()
         self._time_allowed: float = settings.GLEANERY_FETCH_TIMEOUT * policy.patience
@@ -55,12 +50,19 @@ class Exchange:
 
     def get(self, url: str, headers: dict[str, str]) -> Download:
         started = time.monotonic()
-        transport.deadline.set(started + self._time_allowed - self._time_used)
+        deadline.set(started + self._time_allowed - self._time_used)
         try:
-            with closing(self._send(self._prepare(url, headers))) as response:
+            with (
+                plain_errors(self._time_allowed),
+                closing(self._transport.open(self._prepare(url, headers))) as response,
+            ):
                 return Download(url, response.status_code, response.headers, self._read(response))
-        except (OSError, ValueError, HTTPException, urllib3.exceptions.HTTPError) as error:
-            raise self._explain(error) from None
+        except PrivateAddressError as error:
+            raise RefusedError(str(error)) from None
+        except InvalidAddressError as error:
+            raise UnusableError(str(error)) from None
+        except NetworkError as error:
+            raise FetchError(str(error)) from None
         finally:
             self._time_used += time.monotonic() - started
 
@@ -76,26 +78,6 @@ class Exchange:
                 request.headers["Cookie"] = both
         return request
 
-    def _send(self, request: requests.PreparedRequest) -> requests.Response:
-        proxies = None
-        if settings.GLEANERY_PROXY:
-            proxies = {"all": settings.GLEANERY_PROXY}
-            # The proxy resolves the name itself, perhaps when this machine cannot.
-            with suppress(socket.gaierror):
-                allowed_addresses(urlsplit(str(request.url)).hostname or "", 0)
-
-        def send() -> requests.Response:
-            timeout = transport.seconds_left()
-            return self._adapter.send(request, stream=True, timeout=timeout, proxies=proxies)
-
-        try:
-            return send()
-        except requests.ConnectionError as error:
-            # The server closed an idle connection just as it was being used again.
-            if any(isinstance(cause, RemoteDisconnected) for cause in _causes(error)):
-                return send()
-            raise
-
     def _read(self, response: requests.Response) -> Body:
         body = Body()
         if response.status_code in REDIRECTS:
@@ -108,7 +90,7 @@ class Exchange:
         is_pdf = "pdf" in media_type
         limit = settings.GLEANERY_MAX_DOWNLOAD_MB * MEGABYTE * (is_pdf or self._policy.size_share)
         if is_pdf and self._policy.patience == 1:  # a link to an article turned out to be one
-            transport.deadline.set(transport.deadline.get() + 3 * self._time_allowed)
+            deadline.set(deadline.get() + 3 * self._time_allowed)
             self._time_allowed *= 4
         for chunk in response.raw.stream(_CHUNK_BYTES, decode_content=True):
             body.append(chunk)
@@ -120,31 +102,8 @@ class Exchange:
                     "which GLEANERY_MAX_DOWNLOAD_MB sets."
                 )
         if _ends_in_mid_stream(response.raw) and not (failed or self._policy.truncates):
-            raise FetchError(_BROKE_OFF)
+            raise FetchError(BROKE_OFF)
         return body
-
-    def _explain(self, error: Exception) -> FetchError:
-        """The libraries' own messages are long, and may quote addresses or headers."""
-        too_slow = f"The server did not finish answering within {self._time_allowed:g} seconds."
-        for cause in _causes(error):
-            match cause:
-                case requests.exceptions.ProxyError():
-                    return FetchError("The proxy in GLEANERY_PROXY did not pass the request on.")
-                case TimeoutError():
-                    return FetchError(f"The request timed out. {too_slow}")
-                case socket.gaierror():
-                    return FetchError("The server's name could not be found.")
-                case ConnectionRefusedError():
-                    return FetchError("The server refused the connection.")
-                case ssl.SSLCertVerificationError():
-                    return FetchError(f"The certificate is not trusted: {cause.verify_message}.")
-                case urllib3.exceptions.DecodeError():
-                    return FetchError("The server sent a damaged compressed body.")
-                case requests.exceptions.InvalidURL() | UnicodeError():
-                    return UnusableError("The address is not a valid one.")
-                case OSError(strerror=str(reason)):
-                    return FetchError(f"The transfer broke off: {reason}.")
-        return FetchError(_BROKE_OFF)
 
 
 def _ends_in_mid_stream(raw: urllib3.HTTPResponse) -> bool:
@@ -152,9 +111,3 @@ def _ends_in_mid_stream(raw: urllib3.HTTPResponse) -> bool:
     inflater = getattr(raw._decoder, "_obj", None)
     is_unframed = not raw.chunked and raw.length_remaining is None
     return is_unframed and getattr(inflater, "eof", True) is False
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    while error is not None:
-        yield error
-        error = error.__cause__ or error.__context__

@@ -9,11 +9,11 @@ from urllib.parse import urljoin
 from collection.models.secret_headers import web_origin
 from collection.web.download import Download
 from collection.web.errors import FetchError, RateLimitedError, RefusedError, RobotsError
+from processing.network.transport import PRODUCT_TOKEN
 
 if TYPE_CHECKING:
     from protego import Protego
 
-PRODUCT_TOKEN = "Gleanery"
 PARSED_BYTES = 512 * 1024
 LONGEST_DELAY = 24 * 3600
 

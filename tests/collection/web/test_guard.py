@@ -4,7 +4,7 @@ import pytest
 
 from collection.web.client import FEED, PAGE
 from collection.web.errors import RefusedError
-from collection.web.guard import is_allowed
+from processing.network.guard import is_allowed
 from tests.server import Reply
 
 NOT_PUBLIC = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 192.0.0.8

@@ -12,9 +12,9 @@ import time
 import pytest
 
 from collection.extraction import readers
-from collection.web import transport
 from collection.web.client import FEED, MAX_REDIRECTS
 from collection.web.errors import FetchError
+from processing.network import transport
 from tests.collection.web import wayward_readers
 from tests.samples import feed
 from tests.server import Reply
@@ -109,12 +109,12 @@ def test_certificates_are_verified(web, site, tmp_path, monkeypatch):
     context.load_cert_chain(pem)
     site.use_tls(context)
     site["/"] = "Secure"
-    url = site.url("/").replace("http", "https")
+    url = site.url("/")
 
     with pytest.raises(FetchError, match="certificate is not trusted"):
         web.get(url, FEED)
     monkeypatch.setenv("SSL_CERT_FILE", str(pem))
-    transport._tls_context.cache_clear()
+    transport.tls_context.cache_clear()
     assert web.get(url, FEED).status == 200
     with pytest.raises(FetchError, match="certificate is not trusted"):
         web.get(url.replace("127.0.0.1", "localhost"), FEED)

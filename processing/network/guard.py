@@ -1,4 +1,4 @@
-"""Decides which network addresses a source may make Gleanery connect to."""
+"""Decides which network addresses a source or a webhook may make Gleanery connect to."""
 
 import socket
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 
 from django.conf import settings
 
-from collection.web.errors import RefusedError
+from processing.network.errors import PrivateAddressError
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
@@ -18,17 +18,16 @@ def is_allowed(address: str, allowed_networks: Iterable[IPv4Network | IPv6Networ
     return _is_public(ip) or any(ip in network for network in allowed_networks)
 
 
-def allowed_addresses(host: str, port: int) -> list[str]:
+def resolve(host: str) -> list[str]:
+    return [str(answer[4][0]) for answer in socket.getaddrinfo(host, 0, type=socket.SOCK_STREAM)]
+
+
+def allowed_addresses(host: str) -> list[str]:
     """Resolves the name once. Connect to these and not to the name, whose answer may change."""
-    answers = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-    addresses = [str(answer[4][0]) for answer in answers]
+    addresses = resolve(host)
     if allowed := [ip for ip in addresses if is_allowed(ip, settings.GLEANERY_ALLOWED_NETWORKS)]:
         return allowed
-    subject = host if host == addresses[0] else f"{host} ({addresses[0]})"
-    raise RefusedError(
-        f"{subject} is a private or local address. "
-        "To allow it, name its network in GLEANERY_ALLOWED_NETWORKS."
-    )
+    raise PrivateAddressError(host if host == addresses[0] else f"{host} ({addresses[0]})")
 
 
 def _unwrap(ip: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:
