@@ -5,7 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from collection.extraction.arxiv_query import quote_query
-from collection.extraction.links import absolute_url
+from processing.text.links import absolute_url
 
 SELECTOR_KEYS = ("links", "next_page", "title", "content", "published", "author", "remove")
 

@@ -11,13 +11,13 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from collection.admin.records import ConditionFilter, RecordAdmin, day_and_time
-from collection.extraction.links import absolute_url
 from collection.models import ScraperSetting
 from collection.sources import on_demand
 from processing import analysis
 from processing.models import FailedTask, Origin, Stage
 from processing.models.failure import FailedTaskQuerySet
 from processing.text.cleaning import one_line
+from processing.text.links import absolute_url
 
 _LONGEST_ADDRESS_SHOWN = 90
 

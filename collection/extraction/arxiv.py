@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from collection.extraction.dates import parse_date
 from collection.extraction.documents import Document, UnreadableError
-from collection.extraction.links import absolute_url, arxiv_id_in_path
 from collection.extraction.results import ArxivReply, Paper
+from processing.text.links import absolute_url, arxiv_id_in_path
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _ARXIV = "{http://arxiv.org/schemas/atom}"

@@ -11,9 +11,9 @@ from xml.parsers import expat
 
 from collection.extraction.dates import parse_date
 from collection.extraction.documents import UnreadableError
-from collection.extraction.links import absolute_url
 from collection.extraction.results import SitemapEntry
 from processing.text.cleaning import one_line
+from processing.text.links import absolute_url
 
 # The protocol's own limits.
 MAX_ADDRESSES = 50_000

@@ -1,5 +1,6 @@
 from collection.models.entry import EntryState, ListedEntry, PageClaim
 from collection.models.host import Host
+from collection.models.reasons import Reason
 from collection.models.run import Heartbeat, Run, Trigger
 from collection.models.source import ARXIV_API, ScraperSetting, SourceQuerySet
 from collection.models.status import Condition
@@ -12,6 +13,7 @@ __all__ = [
     "Host",
     "ListedEntry",
     "PageClaim",
+    "Reason",
     "Run",
     "ScraperSetting",
     "SourceQuerySet",

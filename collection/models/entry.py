@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from django.db import models
 from django.utils import timezone
 
+from collection.models.reasons import Reason
 from collection.models.run import Run
 from collection.models.source import ScraperSetting
 
@@ -44,6 +45,9 @@ class ListedEntry(models.Model):
     url_hash = models.CharField(max_length=64)
     state = models.CharField(max_length=9, choices=EntryState)
     listed_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)  # when it was last listed
+    priority = models.BigIntegerField(default=0)  # the backlog takes the highest first
+    failing_since = models.DateTimeField(null=True)  # until its page comes, or is given up
     # How to recognise it when it is listed again; see collection.pipeline.identity.
     link_key = models.BigIntegerField(db_index=True)
     entry_key = models.CharField(max_length=16, blank=True)
@@ -52,11 +56,16 @@ class ListedEntry(models.Model):
     text_digest = models.BigIntegerField(default=0)
     date_digest = models.BigIntegerField(default=0)
     shares_link = models.BooleanField(default=False)
+    duplicate_of = models.CharField(max_length=64, blank=True)  # the article, if found by an alias
     # What its page gave. Zero characters means that the feed's text had to stand in.
     page_digest = models.BigIntegerField(null=True)
     page_length = models.PositiveIntegerField(null=True)
-    rules = models.BigIntegerField(default=0)  # the keywords and selectors that judged it
-    url = models.TextField()
+    selectors_hash = models.BigIntegerField(default=0)  # of the selectors that chose that text
+
+    settings_hash = models.BigIntegerField(default=0)  # of the settings that judged it
+    url = models.TextField()  # as first listed, and fit to be shown
+    link = models.TextField(blank=True)  # what to request, if that is not `url`; it may be secret
+    reason = models.CharField(max_length=16, choices=Reason, blank=True)
     note = models.TextField(blank=True)
     job = models.JSONField(null=True)
 
@@ -69,6 +78,7 @@ class ListedEntry(models.Model):
         ]
         indexes = [
             models.Index(fields=["source", "id"], name="entry_order"),
+            models.Index(fields=["source", "title_digest"], name="entry_by_title"),
             models.Index(fields=["state", "source"], name="entry_by_state"),
             models.Index(
                 fields=["page_digest"],
@@ -79,6 +89,11 @@ class ListedEntry(models.Model):
 
     def __str__(self) -> str:
         return self.url
+
+    @property
+    def article_hash(self) -> str:
+        """The `url_hash` of the article that this entry is, or will be."""
+        return self.duplicate_of or self.url_hash
 
 
 class PageClaim(models.Model):

@@ -92,6 +92,17 @@ class ScraperSetting(SourceStatus):
     fetch_pdf = models.BooleanField(
         "fetch PDFs", default=False, help_text="arXiv's pace allows about four a minute."
     )
+    pdf_if_relevant = models.BooleanField(
+        "fetch PDFs of relevant papers",
+        default=False,
+        help_text="Fetch a paper's PDF once a person has marked it relevant.",
+    )
+    use_browser = models.BooleanField(
+        "use a browser", default=False, help_text="For a site whose pages are built by JavaScript."
+    )
+    path_prefix = models.CharField(
+        max_length=500, blank=True, help_text="Keep only posts whose path starts so, as in /blog/."
+    )
     secret_headers = models.JSONField(default=dict, editable=False)  # see `secrets`
     origin = models.OneToOneField(Origin, models.PROTECT, editable=False, related_name="setting")
     created_at = models.DateTimeField(default=timezone.now, editable=False)

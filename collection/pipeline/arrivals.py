@@ -111,4 +111,4 @@ def _give_up(item: Item) -> None:
     if entry.state == EntryState.REFETCH:  # the article keeps the text that it has
         entry.state, entry.job = EntryState.STORED, None
     elif not item.job.fallback(entry.note, for_good=True):
-        entry.state, entry.rules = EntryState.FAILED, item.source_run.scraper.rules
+        entry.state, entry.settings_hash = EntryState.FAILED, item.source_run.scraper.rules

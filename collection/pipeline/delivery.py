@@ -79,7 +79,7 @@ def mark_filtered(item: Item, reason: str) -> None:
         resolve_failures([item.entry.url_hash])
     if item.entry.state not in _COLLECTED:
         item.entry.state, item.entry.note, item.entry.job = EntryState.FILTERED, reason, None
-        item.entry.rules = item.source_run.scraper.rules
+        item.entry.settings_hash = item.source_run.scraper.rules
 
 
 def put_in_backlog(item: Item, state: EntryState) -> None:

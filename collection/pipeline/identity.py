@@ -9,16 +9,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
-from urllib.parse import unquote
 
-from collection.extraction.digests import digest
-from collection.extraction.links import arxiv_id
 from collection.models import ListedEntry, ScraperSetting
 from collection.scrapers.values import NO_LINK, ScrapeJob
 from processing.models import SourceType
 from processing.models.url_hash import UrlHash
+from processing.text.digests import digest
+from processing.text.links import arxiv_id, page_address
 
-_SCHEME_AND_WWW = re.compile(r"https?://(?:www\.)?", re.IGNORECASE)
 _REVISED_GUID = re.compile(r"(.+)#\d+")
 
 
@@ -28,13 +26,8 @@ class Listed:
     entry: ListedEntry
 
 
-def address(url: str) -> str:
-    """The part of a link that says which page it opens."""
-    return unquote(_SCHEME_AND_WWW.sub("", url, count=1).partition("#")[0]).rstrip("/")
-
-
 def link_key(url: str) -> int:
-    return digest(address(url).lower())
+    return digest(page_address(url).lower())
 
 
 def identify(
@@ -59,7 +52,9 @@ def identify(
 
 
 def _describe(source: ScraperSetting, job: ScrapeJob) -> ListedEntry:
-    guid = job.metadata.get("guid", "") if job.source_type == SourceType.RSS else address(job.url)
+    guid = (
+        job.metadata.get("guid", "") if job.source_type == SourceType.RSS else page_address(job.url)
+    )
     return ListedEntry(
         source_id=source.pk,
         url=job.url,
@@ -90,12 +85,12 @@ def _signs_of_sameness(listed: Listed) -> Iterator[Hashable]:
     job, entry = listed.job, listed.entry
     date = job.metadata.get("published")
     if job.source_type != SourceType.RSS:
-        yield address(job.url)
+        yield page_address(job.url)
     yield "words", entry.title_digest, entry.text_digest or date
     if entry.guid_digest:
         yield "guid", entry.guid_digest, entry.title_digest, job.url, date
     revised = _REVISED_GUID.fullmatch(job.metadata.get("guid", ""))
-    if revised and "/" in address(job.url):  # under a home page, the numbers count episodes
+    if revised and "/" in page_address(job.url):  # under a home page, the numbers count episodes
         yield "revision", revised[1], job.url, entry.text_digest
 
 
@@ -111,12 +106,12 @@ def _settle(group: list[Listed], earlier: list[ListedEntry]) -> Iterator[Listed]
     titles = Counter(entry.title_digest for entry in entries)
     still_listed = {old.url_hash for old in known.values()}
     gone = [old for old in own if old.url_hash not in still_listed]
-    pages = Counter(address(entry.url) for entry in entries + gone)
+    pages = Counter(page_address(entry.url) for entry in entries + gone)
 
     for position, listed in enumerate(group):
         entry = listed.entry
         job = listed.job
-        if pages[address(entry.url)] > 1:
+        if pages[page_address(entry.url)] > 1:
             job = job.without_page("Several entries share this link.")
         if old := known.get(position):
             entry = _updated(old, entry)
@@ -166,7 +161,7 @@ def _has_replaced(new: ListedEntry, old: ListedEntry) -> bool:
 
 
 def _place(entry: ListedEntry) -> tuple[str, str]:
-    return address(entry.url), entry.url.partition("#")[2]
+    return page_address(entry.url), entry.url.partition("#")[2]
 
 
 # From the surest to the least sure. A trait counts only where no other entry has its value.

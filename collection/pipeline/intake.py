@@ -65,7 +65,7 @@ def sort_out(listings: Sequence[tuple[SourceRun, Listing]]) -> Triage:
             triage.filtered.append((item, reason))
         elif is_known:
             triage.known.append(item)
-        elif entry.state == EntryState.FAILED and entry.rules == source_run.scraper.rules:
+        elif entry.state == EntryState.FAILED and entry.settings_hash == source_run.scraper.rules:
             continue
         elif source_run.scraper.fetch_url(item.job):
             triage.to_fetch.append(item)
@@ -97,7 +97,9 @@ def _reason_to_drop(item: Item, *, is_known: bool) -> str:
     if item.job.source_type != SourceType.BLOG:
         return source_run.keywords.match(item.job.title, item.job.summary).reason
     # A post is judged on its text, and not fetched again until the rules change.
-    was_dropped = entry.state == EntryState.FILTERED and entry.rules == source_run.scraper.rules
+    was_dropped = (
+        entry.state == EntryState.FILTERED and entry.settings_hash == source_run.scraper.rules
+    )
     return entry.note if was_dropped and not is_known else ""
 
 

@@ -7,7 +7,6 @@ source's pages are in. If a twin turns up only later, the stored article is put 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from collection.extraction.digests import digest
 from collection.models import Condition, EntryState, ListedEntry
 from collection.pipeline import delivery
 from collection.pipeline.source_run import Fetched, Item, SourceRun
@@ -15,6 +14,7 @@ from collection.scrapers.values import ScrapedArticle
 from collection.web.errors import FetchError
 from processing.ingest.storage import replace_text
 from processing.text.cleaning import storable
+from processing.text.digests import digest
 
 HELD_FOR_PAGES = 2
 CAUSE = "Other pages of this source gave the very same text, so it is not the article."

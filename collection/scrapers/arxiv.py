@@ -12,7 +12,6 @@ from django.utils import timezone
 
 from collection.extraction import readers
 from collection.extraction.arxiv_query import quote_query
-from collection.extraction.links import paper_url
 from collection.extraction.results import ArxivReply, Entry, Paper
 from collection.models import Condition, ScraperSetting
 from collection.scrapers.arxiv_windows import Plan, Window, whole_minute
@@ -23,6 +22,7 @@ from collection.web.arxiv_pace import arxiv_interval
 from collection.web.client import ARXIV_PDF, ARXIV_QUERY
 from collection.web.errors import FetchError, StatusError, UnusableError
 from collection.web.pacing import ARXIV, host_name
+from processing.text.links import paper_url
 
 PAGE_SIZE = 500
 RESULT_CAP = 10_000  # the server pages no further into one query

@@ -7,8 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from collection.extraction import readers
-from collection.extraction.digests import digest
-from collection.extraction.links import canonical_url
 from collection.extraction.results import Entry, ExtractedPage
 from collection.models import Condition, ScraperSetting
 from collection.scrapers.context import ScraperContext
@@ -17,6 +15,8 @@ from collection.web.client import PAGE
 from collection.web.errors import FetchError, UnusableError
 from processing.models import TextSource
 from processing.text.cleaning import storable
+from processing.text.digests import digest
+from processing.text.links import canonical_url
 
 PAGE_SELECTORS = ("title", "content", "published", "author", "remove")
 TEASER_SHARE = 0.5  # a page with less than this share of the feed's text is not the whole article
@@ -58,8 +58,8 @@ class Scraper(ABC):
         download = self.web.get(job.url, PAGE, self.setting.secrets)
         selectors = {key: value for key, value in self.selectors.items() if key in PAGE_SELECTORS}
         page = self.parsers.read(readers.article, download, selectors, job.as_entry())
-        if page.wall:
-            cause = f"The page is {page.wall}, not the article."
+        if page.blocked_as:
+            cause = f"The page is {page.blocked_as}, not the article."
             raise FetchError(cause, Condition.BLOCKED, permanent=True)
         if not page.text.strip():
             raise UnusableError("No text was found on the page.")

@@ -10,13 +10,13 @@ from typing import Any
 from django.utils import timezone
 
 from collection.extraction import readers
-from collection.extraction.digests import digest
 from collection.extraction.feeds.digest import feed_digest
-from collection.extraction.links import arxiv_id
 from collection.extraction.results import Entry, Feed
 from collection.scrapers.base import Scraper
 from collection.scrapers.values import NO_LINK, Listing, ScrapeJob
 from collection.web.client import FEED
+from processing.text.digests import digest
+from processing.text.links import arxiv_id
 
 ABSTRACT_WORDS = 25  # with this much in the feed, a paper's page on arXiv has nothing to add
 

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from collection.models import ScraperSetting
 from collection.monitoring.health import needing_attention
-from collection.pipeline.identity import address
 from collection.sources import on_demand
 from processing.models import FailedTask, Stage
+from processing.text.links import page_address
 
 _MAY_MEND = {
     *("source_type", "url", "arxiv_query", "selectors", "secret_headers"),
@@ -20,11 +20,11 @@ _MAY_MEND = {
 
 def same_source(draft: ScraperSetting) -> ScraperSetting | None:
     """A saved source with this query and address, whatever its scheme, `www.` or last slash."""
-    wanted = address(draft.url)
+    wanted = page_address(draft.url)
     host = wanted.partition("/")[0]
     alike = ScraperSetting.objects.filter(url__icontains=host, arxiv_query=draft.arxiv_query)
     for source in alike.only("source", "url", "enabled").order_by("pk"):
-        other = address(source.url)
+        other = page_address(source.url)
         if other[: len(host)].lower() == host.lower() and other[len(host) :] == wanted[len(host) :]:
             return source
     return None

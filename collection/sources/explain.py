@@ -16,15 +16,15 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.utils import timezone
 
-from collection.extraction.links import arxiv_id, arxiv_id_in_path, canonical_url, paper_url
 from collection.models import EntryState, ListedEntry, ScraperSetting
 from collection.models.secret_headers import split_credentials
 from collection.monitoring import health
-from collection.pipeline.identity import address, link_key
+from collection.pipeline.identity import link_key
 from collection.sources import naming
 from collection.web.errors import RobotsError
 from processing.models import Article, DeletedArticle, FailedTask, SourceType, Stage, TextSource
 from processing.models.url_hash import UrlHash
+from processing.text.links import arxiv_id, arxiv_id_in_path, canonical_url, page_address, paper_url
 
 MOST_ENTRIES = 20  # a podcast can list thousands under one link
 MOST_NEIGHBOURS = 3
@@ -110,7 +110,7 @@ def _source_fields(typed: str) -> dict[str, Any]:
 
 def _spellings(url: str) -> set[str]:
     starts = ("http://", "https://", "http://www.", "https://www.")
-    return {start + address(url) + end for start in starts for end in ("", "/")}
+    return {start + page_address(url) + end for start in starts for end in ("", "/")}
 
 
 def _about_sources(fields: dict[str, Any]) -> list[Answer]:
@@ -173,7 +173,9 @@ def _entries_at(url: str) -> list[ListedEntry]:
     """Where entries share a link, its letter case and its fragment tell them apart."""
     listed = ListedEntry.objects.filter(link_key=link_key(url))
     urls = dict(listed.order_by("-id").values_list("pk", "url"))
-    same_page = [pk for pk, other in urls.items() if address(other) == address(url)] or list(urls)
+    same_page = [
+        pk for pk, other in urls.items() if page_address(other) == page_address(url)
+    ] or list(urls)
     fragment = urlsplit(url).fragment
     same_place = [pk for pk in same_page if fragment and urls[pk].endswith(f"#{fragment}")]
     chosen = listed.filter(pk__in=(same_place or same_page)[:MOST_ENTRIES])
@@ -227,7 +229,7 @@ def _not_yet_kept(entry: ListedEntry, failure: FailedTask | None) -> Answer:
 
 
 def _never_listed(url: str) -> Answer:
-    host = address(url).partition("/")[0].partition("?")[0]
+    host = page_address(url).partition("/")[0].partition("?")[0]
     on_site = (
         Q(url__icontains=f"//{host}/") | Q(url__icontains=f".{host}/") | Q(url__iendswith=host)
     )

@@ -8,13 +8,13 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from django.core.exceptions import ValidationError
 
-from collection.extraction.links import absolute_url, arxiv_id, arxiv_id_in_path, is_arxiv_host
 from collection.models import ARXIV_API, ScraperSetting
 from collection.models.source import LONGEST_URL
 from collection.validators import validate_arxiv_query
 from processing.db.names import name_key
 from processing.models import SourceType
 from processing.text.cleaning import one_line
+from processing.text.links import absolute_url, arxiv_id, arxiv_id_in_path, is_arxiv_host
 
 LONGEST_NAME = 200
 

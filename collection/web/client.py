@@ -10,7 +10,6 @@ from uuid import UUID
 from django.utils import timezone
 from urllib3.util.request import ACCEPT_ENCODING
 
-from collection.extraction.links import absolute_url
 from collection.models.secret_headers import SecretHeaders, split_credentials
 from collection.web.arxiv_pace import arxiv_interval, arxiv_turn
 from collection.web.download import Download
@@ -27,6 +26,7 @@ from collection.web.pacing import (
 from collection.web.robots import Robots
 from processing.network.retry_after import retry_after
 from processing.network.transport import Transport, user_agent
+from processing.text.links import absolute_url
 
 MAX_REDIRECTS = 10
 ARXIV_PAUSE_AFTER_403 = timedelta(hours=1)  # arXiv takes further requests for an attack

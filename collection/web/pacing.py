@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.utils import timezone
 
-from collection.extraction.links import is_arxiv_host
 from collection.models import Host
 from collection.web.errors import HostPausedError, RunEndedError
+from processing.text.links import is_arxiv_host
 
 CONNECTIONS_PER_HOST = 2
 SHORT_PAUSE = timedelta(seconds=5)  # a run waits this long for a host, and skips it otherwise

@@ -1,4 +1,5 @@
 from processing.models import briefing, feed, membership, ranking, revision, webhook  # noqa: F401
+from processing.models.alias import Alias
 from processing.models.analyser import Analyser, AnalysisJob
 from processing.models.analysis import Analysis, Verdict
 from processing.models.article import (
@@ -16,6 +17,7 @@ from processing.models.token import ApiToken
 from processing.models.topic import Topic
 
 __all__ = [
+    "Alias",
     "Analyser",
     "Analysis",
     "AnalysisJob",

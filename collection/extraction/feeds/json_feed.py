@@ -6,8 +6,8 @@ from typing import Any
 from collection.extraction.documents import Document, UnreadableError
 from collection.extraction.feeds.entries import make_entry
 from collection.extraction.feeds.text import body_text, one_line, storable, tidy_lines
-from collection.extraction.links import absolute_url
 from collection.extraction.results import Entry, Feed
+from processing.text.links import absolute_url
 
 JsonObject = dict[str, Any]
 

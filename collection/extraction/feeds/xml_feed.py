@@ -8,8 +8,8 @@ from collection.extraction.feeds.text import body_text, one_line
 from collection.extraction.feeds.xml_fields import XHTML
 from collection.extraction.feeds.xml_parser import FeedParser
 from collection.extraction.feeds.xml_repair import find_feed_xml
-from collection.extraction.links import absolute_url
 from collection.extraction.results import Entry, Feed
+from processing.text.links import absolute_url
 
 Fields = dict[str, Any]
 

@@ -14,7 +14,7 @@ from collection.extraction.documents import UnreadableError
 from collection.extraction.feeds.references import unescape
 from collection.extraction.feeds.xml_fields import CHILDREN, ENTRIES, HOLD_OTHERS_FIELDS, XHTML
 from collection.extraction.feeds.xml_repair import FeedXml
-from collection.extraction.links import absolute_url
+from processing.text.links import absolute_url
 
 MAX_DEPTH = 100  # of the feed's own elements; HTML inside an entry is not counted
 # The lenient parser copies its input several times, so it gets a megabyte of entries at a time.

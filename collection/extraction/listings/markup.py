@@ -11,8 +11,8 @@ from bs4.builder import HTMLTreeBuilder
 from selectolax.lexbor import LexborNode
 
 from collection.extraction.documents import Document
-from collection.extraction.links import absolute_url, canonical_url
 from collection.extraction.pages import tree
+from processing.text.links import absolute_url, canonical_url
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 INLINE_TAGS = frozenset({"b", "code", "em", "font", "i", "span", "strong"})

@@ -1,6 +1,6 @@
 import pytest
 
-from collection.extraction.links import absolute_url, canonical_url
+from processing.text.links import absolute_url, canonical_url
 
 
 @pytest.mark.parametrize(
