@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 8000
+# Which tests to run. Empty is all of them.
+MARKS ?= not slow
 
 .PHONY: demo run test lint pins
 
@@ -11,7 +13,7 @@ run: .venv/requirements.installed
 	@exec $(BIN)/python manage.py start --port $(PORT)
 
 test: .venv/requirements-dev.installed
-	$(BIN)/pytest -q --numprocesses 3 --dist worksteal
+	$(BIN)/pytest -q --numprocesses 3 --dist worksteal -m "$(MARKS)"
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.apps import AppConfig, apps
 from django.contrib.admin.apps import SimpleAdminConfig
 from django.db.models.signals import post_migrate
@@ -8,10 +10,14 @@ class GleaneryConfig(AppConfig):
     default = True
 
     def ready(self) -> None:
-        from config.installation import install
+        # The signal comes app by app, and by django-q2's turn all of our permissions exist.
+        post_migrate.connect(_install, sender=apps.get_app_config("django_q"))
 
-        # The signal is sent only for apps that have models.
-        post_migrate.connect(install, sender=apps.get_app_config("collection"))
+
+def _install(**kwargs: Any) -> None:
+    from config.installation import install  # only `migrate` needs it
+
+    install()
 
 
 class BackOfficeConfig(SimpleAdminConfig):

@@ -26,9 +26,10 @@ class Run(models.Model):
     sources = models.PositiveIntegerField(default=0)
     new = models.PositiveIntegerField(default=0)
     duplicate = models.PositiveIntegerField(default=0)
-    duplicate_needs_analysis = models.PositiveIntegerField("sent on again", default=0)
+    duplicate_needs_analysis = models.PositiveIntegerField("still awaiting", default=0)
     filtered = models.PositiveIntegerField(default=0)
     failed = models.PositiveIntegerField(default=0)
+    pages_missed = models.PositiveIntegerField(default=0)  # the feed's text was stored instead
 
     class Meta:
         ordering = ["-started_at"]

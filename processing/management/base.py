@@ -43,9 +43,7 @@ class GleaneryCommand(BaseCommand):
             super().execute(*args, **options)
             self.stdout.flush()  # a full disk must show here, not when Python exits
         except DatabaseError as error:
-            raise CommandError(
-                f"The database failed: {one_line(str(error))}. What was saved until then is safe."
-            ) from error
+            raise CommandError(f"The database failed: {one_line(str(error))}.") from error
         except BrokenPipeError:
             # The reader, such as `head`, has had enough. Python would complain again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -59,7 +57,7 @@ def _is_migrated() -> bool:
     # Comparing names is far quicker than loading every app's migrations.
     shipped = {
         (app, module.name)
-        for app in ("collection", "processing")
+        for app in ("config", "collection", "processing")
         for module in pkgutil.iter_modules(import_module(f"{app}.migrations").__path__)
     }
     return shipped <= MigrationRecorder(connection).applied_migrations().keys()

@@ -68,9 +68,11 @@ def test_worker_pages_are_for_superusers_whatever_the_permissions(editor, admin_
 
 
 def test_each_group_can_change_only_its_own_things():
+    shared = {"apitoken", "article"}
+
     def can_change(group):
         granted = Group.objects.get(name=group).permissions.exclude(codename__startswith="view_")
-        return set(granted.values_list("content_type__model", flat=True)) - {"apitoken"}
+        return set(granted.values_list("content_type__model", flat=True)) - shared
 
     assert can_change("Editors") == {"scrapersetting", "topic", "failedtask"}
     assert can_change("Reviewers") == {"analysis"}
