@@ -92,13 +92,13 @@ class ParserPool:
     ) -> T:
         """Runs one of `extraction.readers` on the download. Raises FetchError if it fails."""
         extra_seconds = EXTRA_SECONDS_PER_MEGABYTE * download.body.size / MEGABYTE
-        with download.document() as document:
-            parser = self._idle.get()
-            try:
-                seconds = settings.GLEANERY_PARSE_TIMEOUT + extra_seconds
-                result = parser.call(reader, (document, *args), seconds)
-            finally:
-                self._idle.put(parser)
+        seconds = settings.GLEANERY_PARSE_TIMEOUT + extra_seconds
+        parser = self._idle.get()
+        try:
+            # Loaded only now, so no more bodies are in memory than there are parsers.
+            result = parser.call(reader, (download.document(), *args), seconds)
+        finally:
+            self._idle.put(parser)
         if isinstance(result, UnreadableError):
             raise UnusableError(str(result))
         return cast(T, result)

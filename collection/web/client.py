@@ -1,24 +1,28 @@
 """Gets a document politely: robots.txt, pacing and pauses, on every hop of a redirect."""
 
-from contextlib import nullcontext
+import re
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from http import HTTPStatus
+from urllib.parse import quote
 from uuid import UUID
 
 from django.utils import timezone
+from requests.structures import CaseInsensitiveDict
 from urllib3.util.request import ACCEPT_ENCODING
 
 from collection.models.secret_headers import SecretHeaders, split_credentials
 from collection.web.arxiv_pace import arxiv_interval, arxiv_turn
 from collection.web.download import Download
 from collection.web.errors import RateLimitedError, RefusedError, StatusError, UnusableError
-from collection.web.exchange import REDIRECTS, Exchange, RequestPolicy
+from collection.web.exchange import REDIRECTS, Exchange, Request, RequestPolicy
 from collection.web.pacing import (
     ARXIV,
     CONNECTIONS_PER_HOST,
     LONGEST_CRAWL_DELAY,
+    UNPACED_CONNECTIONS,
     HostThrottle,
     HostThrottles,
     host_name,
@@ -35,15 +39,18 @@ _HTML = "text/html, application/xhtml+xml"
 _FEEDS = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9"
 
 # An address that an editor entered is a subscription, and arXiv's API has terms of its own.
-FEED = RequestPolicy(f"{_FEEDS}, */*;q=0.5", obeys_robots=False)
+FEED = RequestPolicy(f"{_FEEDS}, */*;q=0.5", obeys_robots=False, accepts_gzip_files=True)
+SITEMAP = RequestPolicy("application/xml, */*;q=0.5", accepts_gzip_files=True)
 ARXIV_QUERY = RequestPolicy(
     "application/atom+xml", obeys_robots=False, patience=4, at_arxiv_pace=True
 )
 ARXIV_PDF = RequestPolicy("application/pdf, */*;q=0.5", patience=4, at_arxiv_pace=True)
 PAGE = RequestPolicy(f"{_HTML}, */*;q=0.8", size_share=0.3)
+PAGE_RESOURCE = RequestPolicy("*/*", obeys_robots=False, is_paced=False, size_share=0.3)
 _ROBOTS = RequestPolicy("text/plain, */*;q=0.5", obeys_robots=False, size_share=0.3, truncates=True)
 
 _PERMANENT = {HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT}
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _NO_SECRETS = SecretHeaders()
 
 
@@ -54,7 +61,7 @@ class WebClient:
         self.throttles = HostThrottles()
         self._token = token
         self._robots = Robots()
-        self._transport = Transport(CONNECTIONS_PER_HOST)
+        self._transport = Transport(CONNECTIONS_PER_HOST + UNPACED_CONNECTIONS)
         self._headers = {"User-Agent": user_agent(), "Accept-Encoding": ACCEPT_ENCODING}
 
     def get(
@@ -64,48 +71,62 @@ class WebClient:
         secrets: SecretHeaders = _NO_SECRETS,
         headers: dict[str, str] | None = None,
     ) -> Download:
-        if not absolute_url(url, ""):
-            raise RefusedError("Only http and https addresses are fetched.")
         exchange = Exchange(self._transport, policy)
-        common = self._headers | {"Accept": policy.accept} | (headers or {})
+        common = {"Accept": policy.accept} | (headers or {})
+        redirects: list[str] = []
         moved_to, is_permanent = "", True
-        for _ in range(MAX_REDIRECTS + 1):
-            crawl_delay = self._consult_robots(url, policy, secrets)
-            download = self._request(exchange, url, policy, common | secrets.for_url(url))
+        while len(redirects) <= MAX_REDIRECTS:
+            download = self._hop(exchange, Request(url, common), policy, secrets)
             if download.status not in REDIRECTS:
-                self._rest_if_long(url, crawl_delay)
-                return replace(_checked(download), moved_to=moved_to)
-            url = _location(download)
+                return replace(checked(download), moved_to=moved_to, redirects=tuple(redirects))
+            redirects.append(url)
+            url = location(download)
             is_permanent = is_permanent and download.status in _PERMANENT
             moved_to = url if is_permanent else moved_to
         raise UnusableError(f"The address redirects more than {MAX_REDIRECTS} times.")
+
+    def relay(self, request: Request, policy: RequestPolicy, secrets: SecretHeaders) -> Download:
+        """The answer as it is, whatever its status: the browser follows its own redirects."""
+        return self._hop(Exchange(self._transport, policy), request, policy, secrets)
+
+    def sitemaps_in_robots(self, url: str, secrets: SecretHeaders) -> list[str]:
+        return self._robots.sitemaps(url, partial(self.get, policy=_ROBOTS, secrets=secrets))
 
     def close(self) -> None:
         self.throttles.close()
         self._transport.close()
 
+    def _hop(
+        self, exchange: Exchange, request: Request, policy: RequestPolicy, secrets: SecretHeaders
+    ) -> Download:
+        if not absolute_url(request.url, ""):
+            raise RefusedError("Only http and https addresses are fetched.")
+        throttle = self.throttles[host_name(request.url)]
+        crawl_delay = self._consult_robots(request.url, policy, secrets)
+        throttle.slow_down(crawl_delay)
+        headers = CaseInsensitiveDict(request.headers)
+        headers.update(self._headers | secrets.for_url(request.url))
+        download = self._in_turn(exchange, replace(request, headers=headers), policy, throttle)
+        if crawl_delay > LONGEST_CRAWL_DELAY and download.status not in REDIRECTS:
+            throttle.pause(timezone.now() + timedelta(seconds=crawl_delay))
+        return download
+
     def _consult_robots(self, url: str, policy: RequestPolicy, secrets: SecretHeaders) -> float:
         if not policy.obeys_robots:
             return 0
         robots = replace(_ROBOTS, at_arxiv_pace=True) if policy.at_arxiv_pace else _ROBOTS
-        crawl_delay = self._robots.check(url, partial(self.get, policy=robots, secrets=secrets))
-        self.throttles[host_name(url)].slow_down(crawl_delay)
-        return crawl_delay
+        return self._robots.check(url, partial(self.get, policy=robots, secrets=secrets))
 
-    def _rest_if_long(self, url: str, crawl_delay: float) -> None:
-        if crawl_delay > LONGEST_CRAWL_DELAY:
-            self.throttles[host_name(url)].pause(timezone.now() + timedelta(seconds=crawl_delay))
-
-    def _request(
-        self, exchange: Exchange, url: str, policy: RequestPolicy, headers: dict[str, str]
+    def _in_turn(
+        self, exchange: Exchange, request: Request, policy: RequestPolicy, throttle: HostThrottle
     ) -> Download:
-        throttle = self.throttles[host_name(url)]
-        is_shared = (throttle.name == ARXIV or policy.at_arxiv_pace) and arxiv_interval(
-            throttle.name
-        )
+        is_arxiv = throttle.name == ARXIV or policy.at_arxiv_pace
         for is_last_try in (False, True):
-            with throttle.turn(), arxiv_turn(throttle, self._token) if is_shared else nullcontext():
-                download = exchange.get(url, headers)
+            with ExitStack() as turn:
+                turn.enter_context(throttle.turn() if policy.is_paced else throttle.unpaced_turn())
+                if is_arxiv and arxiv_interval(throttle.name):
+                    turn.enter_context(arxiv_turn(throttle, self._token))
+                download = exchange.send(request)
                 throttle.note_answer(is_refusal=download.status == HTTPStatus.TOO_MANY_REQUESTS)
                 if not (until := _pause_asked_for(download, throttle)):
                     break
@@ -115,16 +136,19 @@ class WebClient:
         return download
 
 
-def _checked(download: Download) -> Download:
+def checked(download: Download) -> Download:
     if download.status < HTTPStatus.MULTIPLE_CHOICES or download.status == HTTPStatus.NOT_MODIFIED:
         return download
     raise StatusError(download)
 
 
-def _location(download: Download) -> str:
-    # http.client reads header bytes as Latin-1, but browsers take this one for UTF-8.
-    location = download.headers.get("Location", "").encode("latin-1").decode(errors="replace")
-    if url := absolute_url(location, download.url):
+def location(download: Download) -> str:
+    # http.client reads the header as Latin-1. Browsers take it for UTF-8, and keep other bytes.
+    sent = download.headers.get("Location", "").encode("latin-1")
+    link = _STRAY_BYTE.sub(
+        lambda byte: quote(byte[0], errors="surrogateescape"), sent.decode(errors="surrogateescape")
+    )
+    if url := absolute_url(link, download.url):
         return split_credentials(url)[0]
     raise RefusedError("The server redirects to something that is not an http or https address.")
 

@@ -1,11 +1,11 @@
 """A response whose body has been read within the limits."""
 
+import os
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from tempfile import TemporaryFile
-from typing import IO
+from tempfile import SpooledTemporaryFile
 
 from collection.extraction.documents import Document
 
@@ -41,33 +41,33 @@ class Room(threading.local):
 room = Room()
 
 
-class Body:
-    def __init__(self) -> None:
-        self.size = 0
-        self._chunks: list[bytes] = []
-        self._file: IO[bytes] | None = None
+class Body(SpooledTemporaryFile[bytes]):
+    """Dozens of threads download at once, so large bodies wait on disk."""
+
+    def __init__(self, content: bytes = b"") -> None:
+        super().__init__(max_size=MEGABYTE)
+        self.write(content)
+
+    @property
+    def size(self) -> int:
+        return self.seek(0, os.SEEK_END)
+
+    def getvalue(self) -> bytes:
+        self.seek(0)
+        return self.read()
 
     def append(self, chunk: bytes) -> None:
-        self.size += len(chunk)
-        self._chunks.append(chunk)
-        if self.size > _KEPT_IN_MEMORY:
-            self._file = self._file or TemporaryFile()  # noqa: SIM115  Closed with the body.
-            self._file.writelines(self._chunks)
-            self._chunks.clear()
+        self.write(chunk)
 
     @contextmanager
     def load(self) -> Iterator[bytes]:
-        if self._file is None:
-            yield b"".join(self._chunks)
-            return
         with room.kept():
-            room.take()
-            self._file.seek(0)
-            yield self._file.read()
+            if self.size > MEGABYTE:
+                room.take()
+            yield self.getvalue()
 
     def __del__(self) -> None:
-        if self._file:
-            self._file.close()
+        self.close()
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +77,7 @@ class Download:
     headers: Mapping[str, str]
     body: Body
     moved_to: str = ""  # where permanent redirects, and only those, led
+    redirects: tuple[str, ...] = ()  # each address that redirected, from the one asked for
 
-    @contextmanager
-    def document(self) -> Iterator[Document]:
-        with self.body.load() as content:
-            yield Document(self.url, self.headers.get("Content-Type", ""), content)
+    def document(self) -> Document:
+        return Document(self.url, self.headers.get("Content-Type", ""), self.body.getvalue())

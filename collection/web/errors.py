@@ -5,25 +5,35 @@ from http import HTTPStatus
 
 from django.utils import timezone
 
-from collection.models import Condition
+from collection.models import Condition, Reason
 from collection.web.download import Download
 
 _BLOCKING = {401, 402, 403, 407, 451}
-_WORTH_ANOTHER_TRY = {407, 408, 425, 429}
+_TRANSIENT = {407, 408, 425, 429}
 
 
 class FetchError(Exception):
-    """A permanent error will not go away by trying again; any other may."""
+    """A permanent error will not go away by trying again; a transient one may."""
+
+    reason = Reason.UNREACHABLE
 
     def __init__(
-        self, cause: str, condition: Condition = Condition.UNREACHABLE, *, permanent: bool = False
+        self,
+        cause: str,
+        condition: Condition = Condition.UNREACHABLE,
+        *,
+        permanent: bool = False,
+        reason: Reason | None = None,
     ) -> None:
         super().__init__(cause)
         self.condition = condition
         self.permanent = permanent
+        self.reason = reason or self.reason
 
 
 class StatusError(FetchError):
+    reason = Reason.STATUS
+
     def __init__(self, download: Download) -> None:
         status = download.status
         # The server's own reason phrase is left out: it could echo a secret header.
@@ -32,12 +42,14 @@ class StatusError(FetchError):
         super().__init__(
             f"The server answered {status}{phrase}.",
             Condition.RATE_LIMITED if status == HTTPStatus.TOO_MANY_REQUESTS else condition,
-            permanent=status < 500 and status not in _WORTH_ANOTHER_TRY,
+            permanent=status < 500 and status not in _TRANSIENT,
         )
         self.download = download
 
 
 class RateLimitedError(FetchError):
+    reason = Reason.RATE_LIMITED
+
     def __init__(self, cause: str, until: datetime) -> None:
         when = f"{timezone.localtime(until):%Y-%m-%d %H:%M:%S %Z}"
         super().__init__(f"{cause} It is left alone until {when}.", Condition.RATE_LIMITED)
@@ -58,11 +70,15 @@ class RunEndedError(Exception):
 class RefusedError(FetchError):
     """Gleanery itself declines the address."""
 
+    reason = Reason.REFUSED
+
     def __init__(self, cause: str) -> None:
         super().__init__(cause, Condition.BLOCKED, permanent=True)
 
 
 class RobotsError(RefusedError):
+    reason = Reason.ROBOTS
+
     def __init__(self) -> None:
         super().__init__("The address is barred by the site's robots.txt.")
 
@@ -70,10 +86,14 @@ class RobotsError(RefusedError):
 class UnusableError(FetchError):
     """The server answered, with something that is past a limit or cannot be read."""
 
+    reason = Reason.UNREADABLE
+
     def __init__(self, cause: str) -> None:
         super().__init__(cause, Condition.UNREADABLE, permanent=True)
 
 
 class MediaError(UnusableError):
+    reason = Reason.MEDIA
+
     def __init__(self, media_type: str) -> None:
         super().__init__(f"The address leads to {media_type}, not to text.")

@@ -2,8 +2,9 @@
 
 import re
 import time
+from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http import HTTPStatus
 
 import requests
@@ -32,10 +33,20 @@ class RequestPolicy:
 
     accept: str
     obeys_robots: bool = True
+    is_paced: bool = True
     size_share: float = 1  # of GLEANERY_MAX_DOWNLOAD_MB
     patience: int = 1  # times GLEANERY_FETCH_TIMEOUT
     truncates: bool = False  # a longer body is cut, not refused
+    accepts_gzip_files: bool = False  # as sitemaps may be
     at_arxiv_pace: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    headers: Mapping[str, str] = field(repr=False)
+    method: str = "GET"
+    body: bytes | None = None
 
 
 class Exchange:
@@ -48,15 +59,16 @@ class Exchange:
         self._time_allowed: float = settings.GLEANERY_FETCH_TIMEOUT * policy.patience
         self._time_used = 0.0
 
-    def get(self, url: str, headers: dict[str, str]) -> Download:
+    def send(self, request: Request) -> Download:
         started = time.monotonic()
         deadline.set(started + self._time_allowed - self._time_used)
         try:
             with (
                 plain_errors(self._time_allowed),
-                closing(self._transport.open(self._prepare(url, headers))) as response,
+                closing(self._transport.open(self._prepare(request))) as response,
             ):
-                return Download(url, response.status_code, response.headers, self._read(response))
+                body = self._read(response)
+                return Download(request.url, response.status_code, response.raw.headers, body)
         except PrivateAddressError as error:
             raise RefusedError(str(error)) from None
         except InvalidAddressError as error:
@@ -66,17 +78,18 @@ class Exchange:
         finally:
             self._time_used += time.monotonic() - started
 
-    def _prepare(self, url: str, headers: dict[str, str]) -> requests.PreparedRequest:
-        request = requests.PreparedRequest()
-        request.prepare_method("GET")
-        request.prepare_url(url, None)
-        request.prepare_headers(headers)
+    def _prepare(self, request: Request) -> requests.PreparedRequest:
+        prepared = requests.PreparedRequest()
+        prepared.prepare_method(request.method)
+        prepared.prepare_url(request.url, None)
+        prepared.prepare_headers(request.headers)
+        prepared.prepare_body(request.body, None)
         if self._cookies:
-            entered = request.headers.pop("Cookie", None)
-            request.prepare_cookies(self._cookies)
-            if both := "; ".join(filter(None, [entered, request.headers.get("Cookie")])):
-                request.headers["Cookie"] = both
-        return request
+            entered = prepared.headers.pop("Cookie", None)
+            prepared.prepare_cookies(self._cookies)
+            if both := "; ".join(filter(None, [entered, prepared.headers.get("Cookie")])):
+                prepared.headers["Cookie"] = both
+        return prepared
 
     def _read(self, response: requests.Response) -> Body:
         body = Body()
@@ -85,7 +98,8 @@ class Exchange:
             return body  # unread, so it cannot be a bomb
         media_type = response.headers.get("Content-Type", "").lower()
         failed = response.status_code >= HTTPStatus.BAD_REQUEST
-        if not failed and (media := _MEDIA.match(media_type)):
+        is_media = "gzip" not in media_type or not self._policy.accepts_gzip_files
+        if not failed and is_media and (media := _MEDIA.match(media_type)):
             raise MediaError(media[0])
         is_pdf = "pdf" in media_type
         limit = settings.GLEANERY_MAX_DOWNLOAD_MB * MEGABYTE * (is_pdf or self._policy.size_share)
@@ -93,7 +107,7 @@ class Exchange:
             deadline.set(deadline.get() + 3 * self._time_allowed)
             self._time_allowed *= 4
         for chunk in response.raw.stream(_CHUNK_BYTES, decode_content=True):
-            body.append(chunk)
+            body.write(chunk)
             if body.size > (ERROR_BODY_BYTES if failed else limit):
                 if failed or self._policy.truncates:
                     break

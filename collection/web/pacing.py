@@ -16,6 +16,7 @@ from collection.web.errors import HostPausedError, RunEndedError
 from processing.text.links import is_arxiv_host
 
 CONNECTIONS_PER_HOST = 2
+UNPACED_CONNECTIONS = 4  # for the scripts and data of pages in the browser
 SHORT_PAUSE = timedelta(seconds=5)  # a run waits this long for a host, and skips it otherwise
 LONGEST_CRAWL_DELAY = 30  # a longer one becomes a pause after every request
 REFUSALS_BEFORE_A_PAUSE = 10  # answers of 429 in a row that name no time
@@ -44,6 +45,7 @@ class HostThrottle:
         self._refusals = 0
         self._last_request = -float("inf")
         self._connections = threading.Semaphore(CONNECTIONS_PER_HOST)
+        self._unpaced_connections = threading.Semaphore(UNPACED_CONNECTIONS)
         self._queue = threading.Lock()
 
     @property
@@ -74,16 +76,25 @@ class HostThrottle:
     def turn(self) -> Iterator[None]:
         with self._connections:
             with self._queue:
-                self.refuse_if_paused()
-                while (wait := max(self.opens_at - time.monotonic(), self._pause_left())) > 0:
-                    self.sleep(wait)
-                    self.refuse_if_paused()
+                self._wait_until(self.opens_at)
                 self._last_request = time.monotonic()
+            yield
+
+    @contextmanager
+    def unpaced_turn(self) -> Iterator[None]:
+        with self._unpaced_connections:
+            self._wait_until(0)
             yield
 
     def sleep(self, seconds: float) -> None:
         if self._closing.wait(seconds):
             raise RunEndedError
+
+    def _wait_until(self, moment: float) -> None:
+        self.refuse_if_paused()
+        while (wait := max(moment - time.monotonic(), self._pause_left())) > 0:
+            self.sleep(wait)
+            self.refuse_if_paused()
 
     def _pause_left(self) -> float:
         return (self.paused_until - timezone.now()).total_seconds() if self.paused_until else 0

@@ -1,5 +1,6 @@
 """robots.txt, by RFC 9309. It is read once for each site in a run."""
 
+import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 PARSED_BYTES = 512 * 1024
 LONGEST_DELAY = 24 * 3600
 
+_AGENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*user[- ]?agent[ \t:]+([^\s#/,;]+).*?(?![^\r\n])", re.I)
+
 
 @dataclass
 class _Site:
@@ -32,11 +35,7 @@ class Robots:
 
     def check(self, url: str, get: Callable[[str], Download]) -> float:
         """Raises unless the address may be fetched. Returns the site's Crawl-delay."""
-        site = self._sites.setdefault(web_origin(url), _Site())
-        with site.lock:
-            if not site.is_read:
-                _read(site, urljoin(url, "/robots.txt"), get)
-                site.is_read = True
+        site = self._site(url, get)
         if site.error:
             raise site.error.with_traceback(None)
         if site.rules is None:
@@ -44,6 +43,18 @@ class Robots:
         if not site.rules.can_fetch(url, PRODUCT_TOKEN):
             raise RobotsError
         return min(site.rules.crawl_delay(PRODUCT_TOKEN) or 0, LONGEST_DELAY)
+
+    def sitemaps(self, url: str, get: Callable[[str], Download]) -> list[str]:
+        rules = self._site(url, get).rules
+        return list(rules.sitemaps) if rules else []
+
+    def _site(self, url: str, get: Callable[[str], Download]) -> _Site:
+        site = self._sites.setdefault(web_origin(url), _Site())
+        with site.lock:
+            if not site.is_read:
+                _read(site, urljoin(url, "/robots.txt"), get)
+                site.is_read = True
+        return site
 
 
 def _read(site: _Site, url: str, get: Callable[[str], Download]) -> None:
@@ -58,5 +69,11 @@ def _read(site: _Site, url: str, get: Callable[[str], Download]) -> None:
         return
     from protego import Protego  # most runs fetch no page
 
-    with download.body.load() as content:
-        site.rules = Protego.parse(content[:PARSED_BYTES].decode("utf-8-sig", errors="replace"))
+    text = download.body.getvalue()[:PARSED_BYTES].decode("utf-8-sig", errors="replace")
+    site.rules = Protego.parse(_AGENT_LINE.sub(_exact_agent, text))
+
+
+def _exact_agent(line: re.Match[str]) -> str:
+    """Protego takes any part of the name for a match, so rules for Glean would bind Gleanery."""
+    agent = line[1].lower().rstrip("*") or "*"
+    return f"User-agent: {agent if agent in ('*', PRODUCT_TOKEN.lower()) else 'other'}"

@@ -37,8 +37,7 @@ def test_a_compression_bomb_is_refused(web, site, settings):
 
 def test_a_large_body_within_the_limit_arrives_whole(web, site):
     site["/"] = Reply(body := os.urandom(3 * 1024 * 1024))
-    with web.get(site.url("/"), FEED).body.load() as received:
-        assert received == body
+    assert web.get(site.url("/"), FEED).body.getvalue() == body
 
 
 def test_the_body_of_a_redirect_is_never_read(web, site):
