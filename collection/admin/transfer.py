@@ -7,8 +7,10 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.admin import ModelAdmin
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -16,11 +18,11 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.views import View
 
-from collection.models import ScraperSetting
 from collection.sources.transfer import files
-from collection.sources.transfer.importing import import_sources, plan_import
+from collection.sources.transfer.importing import IMPORT_LOCK, plan_import
 from collection.sources.transfer.plan import Action, ImportPlan
 from collection.sources.transfer.rows import MOST_ROWS, UnreadableFileError
+from processing.db.locks import take_turn
 
 MOST_ROWS_SHOWN = 500  # of each kind
 PREVIEW_LASTS = timedelta(hours=1)
@@ -93,6 +95,7 @@ class Import(View):
         if not form.is_valid():
             return self._page("import", form=form)
         plan = plan_import(form.cleaned_data["contents"])
+        self._check_topics(plan)
         previewed = plan.changes_anything and self._stash(form.cleaned_data["data"])
         return self._page("preview", plan=plan, sections=_sections(plan), previewed=previewed)
 
@@ -104,15 +107,27 @@ class Import(View):
         store.create()
         return store.session_key
 
+    @transaction.atomic
     def _confirm(self, store: SessionStore) -> HttpResponse:
+        """A second click waits for the first, and is given the same outcome."""
+        take_turn(IMPORT_LOCK)
         if store.get("importer") != self.request.user.pk:
-            messages.error(self.request, "That preview is used up or too old. Start again.")
+            messages.error(self.request, "That preview is too old. Start again.")
             return redirect("admin:collection_scrapersetting_import")
-        plan = import_sources(files.read_sources(b64decode(store["file"])))
-        store.delete()
-        level = messages.WARNING if plan.to(Action.REFUSE) else messages.SUCCESS
-        messages.add_message(self.request, level, f"Imported: {plan.summary}.")
+        if "outcome" not in store:
+            plan = plan_import(files.read_sources(b64decode(store.pop("file"))))
+            self._check_topics(plan)
+            plan.carry_out()
+            level = messages.WARNING if plan.to(Action.REFUSE) else messages.SUCCESS
+            store["outcome"] = [level, f"Imported: {plan.summary}."]
+            store.save()
+        messages.add_message(self.request, *store["outcome"])
         return redirect("admin:collection_scrapersetting_changelist")
+
+    def _check_topics(self, plan: ImportPlan) -> None:
+        changes_a_topic = any(not planned.is_new for planned in plan.topics)
+        if changes_a_topic and not self.request.user.has_perm("processing.change_topic"):
+            raise PermissionDenied("The file changes a topic, which you may not do.")
 
     def _page(self, name: str, **context: Any) -> HttpResponse:
         context |= self.model_admin.admin_site.each_context(self.request)
@@ -124,14 +139,20 @@ class Export(View):
     model_admin: Any = None
 
     def get(self, request: HttpRequest) -> HttpResponse:
+        """The sources that the list shows under the same search and filters."""
         if not self.model_admin.has_view_permission(request):
             raise PermissionDenied
-        if (name := request.GET.get("format", "json").lower()) not in files.FORMATS:
+        request.GET = query = request.GET.copy()  # type: ignore[assignment]
+        if (name := query.pop("format", ["json"])[-1].lower()) not in files.FORMATS:
             raise Http404
-        file_name = f"sources-{timezone.localdate()}.{name}"
+        try:
+            sources = self.model_admin.get_changelist_instance(request).queryset
+        except IncorrectLookupParameters:
+            raise Http404 from None
+        file_format, file_name = files.FORMATS[name], f"sources-{timezone.localdate()}.{name}"
         return HttpResponse(
-            files.export_sources(ScraperSetting.objects.all(), name),
-            content_type=f"{files.FORMATS[name].content_type}; charset=utf-8",
+            files.export_sources(sources, name).encode(file_format.download_encoding),
+            content_type=f"{file_format.content_type}; charset=utf-8",
             headers={"Content-Disposition": f'attachment; filename="{file_name}"'},
         )
 

@@ -10,7 +10,7 @@ from collection.models import ScraperSetting
 from collection.monitoring.health import needing_attention
 from collection.sources import on_demand
 from processing.models import FailedTask, Stage
-from processing.text.links import page_address
+from processing.text.links import host, page_address
 
 _MAY_MEND = {
     *("source_type", "url", "arxiv_query", "selectors", "secret_headers"),
@@ -18,16 +18,17 @@ _MAY_MEND = {
 }
 
 
+def source_key(url: str, arxiv_query: str) -> tuple[str, str]:
+    """Equal for sources that differ only in the address's scheme, `www.` or last slash."""
+    site, slash, rest = page_address(url).partition("/")
+    return site.lower() + slash + rest, arxiv_query
+
+
 def same_source(draft: ScraperSetting) -> ScraperSetting | None:
-    """A saved source with this query and address, whatever its scheme, `www.` or last slash."""
-    wanted = page_address(draft.url)
-    host = wanted.partition("/")[0]
-    alike = ScraperSetting.objects.filter(url__icontains=host, arxiv_query=draft.arxiv_query)
-    for source in alike.only("source", "url", "enabled").order_by("pk"):
-        other = page_address(source.url)
-        if other[: len(host)].lower() == host.lower() and other[len(host) :] == wanted[len(host) :]:
-            return source
-    return None
+    wanted = source_key(draft.url, draft.arxiv_query)
+    on_host = ScraperSetting.objects.filter(url__icontains=host(draft.url)).order_by("pk")
+    alike = on_host.only("source", "url", "arxiv_query", "enabled")
+    return next((s for s in alike if source_key(s.url, s.arxiv_query) == wanted), None)
 
 
 def save_changes(source: ScraperSetting, fields: Collection[str]) -> bool:

@@ -3,12 +3,20 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import StringIO
 from itertools import count, islice, zip_longest
 from typing import Any
 
-from collection.sources.transfer.fields import FIELDS, TITLE, as_text, field_named, unknown_notices
+from collection.sources.transfer.fields import FIELDS, as_text
+from collection.sources.transfer.headings import (
+    TITLE,
+    address_likeness,
+    choose_address,
+    field_named,
+    quoted,
+    unknown_notices,
+)
 from collection.sources.transfer.rows import RawRow, SourceFile, UnreadableFileError, within_limit
 from processing.text.spreadsheets import csv_line, unescape_cell
 
@@ -16,6 +24,7 @@ from processing.text.spreadsheets import csv_line, unescape_cell
 SEPARATORS = "\t,;|"
 
 _HEADER_WITHIN = 20  # rows that are not blank
+_ROWS_SAMPLED = 50
 _IDENTIFYING = {"url", "source", "arxiv_query"}
 _BAD_QUOTES = "A cell is huge, or a quotation mark is misplaced. Later rows may be missing too."
 
@@ -27,6 +36,9 @@ class Header:
     headings: list[str]
     names: list[str]  # the field of each heading, or ""
 
+    def headings_for(self, name: str) -> list[str]:
+        return [self.headings[at] for at, other in enumerate(self.names) if other == name]
+
 
 def find_header(text: str) -> Header | None:
     """The row near the top, under any separator, that names the most fields."""
@@ -36,22 +48,61 @@ def find_header(text: str) -> Header | None:
         for number, cells in islice(_records(text, separator), _HEADER_WITHIN)
         if cells
     )
-    headers = (header for header in candidates if not _IDENTIFYING.isdisjoint(header.names))
-    return max(headers, key=lambda header: len(set(header.names) - {""}), default=None)
+    headers = (header for header in candidates if {TITLE, *_IDENTIFYING} & set(header.names))
+    return max(headers, key=_fitness, default=None)
 
 
 def read(text: str, header: Header) -> SourceFile:
+    columns = zip(header.headings, header.names, strict=True)
+    unknown = [heading for heading, name in columns if heading.strip() and not name]
+    header, notices = _with_one_address(header, _columns(text, header))
     name, times = Counter(filter(None, header.names)).most_common(1)[0]
     if times > 1:
-        raise UnreadableFileError(f"Row {header.number} has {times} columns for {name}. Keep one.")
-    headings = zip(header.headings, header.names, strict=True)
-    unknown = (heading for heading, name in headings if heading.strip() and not name)
-    return SourceFile(within_limit(_rows(text, header)), unknown_notices("columns", unknown))
+        raise UnreadableFileError(
+            f"Row {header.number} has {times} columns for {name}: "
+            f"{quoted(header.headings_for(name))}. Keep one."
+        )
+    notices += unknown_notices("columns", unknown)
+    return SourceFile(within_limit(_rows(text, header)), notices)
 
 
 def write(sources: Iterable[dict[str, Any]]) -> str:
     lines = (csv_line(as_text(name, source[name]) for name in FIELDS) for source in sources)
     return csv_line(FIELDS) + "".join(lines)
+
+
+def _fitness(header: Header) -> tuple[bool, int]:
+    return not _IDENTIFYING.isdisjoint(header.names), sum(map(bool, header.names))
+
+
+def _columns(text: str, header: Header) -> dict[str, list[str]]:
+    """The first cells under each heading."""
+    records = _records(text, header.separator)
+    below = (cells for number, cells in records if cells and number > header.number)
+    columns: dict[str, list[str]] = {heading: [] for heading in header.headings}
+    for cells in islice(below, _ROWS_SAMPLED):
+        for heading, cell in zip(header.headings, cells, strict=False):
+            columns[heading].append(cell)
+    return columns
+
+
+def _with_one_address(header: Header, columns: dict[str, list[str]]) -> tuple[Header, list[str]]:
+    """Settles which column holds the addresses, with a notice if others were passed over."""
+    if _IDENTIFYING.isdisjoint(header.names):
+        candidates = quoted(name for name, cells in columns.items() if address_likeness(cells))
+        raise UnreadableFileError(
+            "No heading says which column holds the feeds' addresses. Call that column “url”."
+            + f" There are addresses under {candidates}." * bool(candidates)
+        )
+    rivals = {heading: columns[heading] for heading in header.headings_for("url")}
+    best = choose_address(rivals)
+    others = [heading for heading in rivals if heading not in best]
+    names = dict(zip(header.headings, header.names, strict=True)) | dict.fromkeys(others, "")
+    if TITLE not in header.names and others and address_likeness(rivals[others[0]]) < 2:
+        names[others.pop(0)] = TITLE
+    notice = f"The addresses are taken from {quoted(best)}, and not from {quoted(others)}."
+    settled = replace(header, names=[names[heading] for heading in header.headings])
+    return settled, [notice] * bool(others)
 
 
 def _rows(text: str, header: Header) -> Iterator[RawRow]:

@@ -1,8 +1,8 @@
-"""The fields that travel: what files call them, and how their values are read and written."""
+"""The fields that travel: how their values are read and written."""
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -14,17 +14,9 @@ from processing.keywords import parse_keywords
 from processing.models import SourceType
 from processing.text.cleaning import one_line, storable
 
-TITLE = "title"  # not a field: a suggestion for a new source's name
 LONGEST_VALUE = 100_000
 
 _NULL = "null"
-_OTHER_NAMES = {
-    "url": ("address", "feed", "feed_url", "link", "rss", "xmlurl"),
-    "source_type": ("type",),
-    "topic": ("category", "folder"),
-    "interval_minutes": ("interval_in_minutes",),
-    TITLE: ("name", TITLE),
-}
 _TYPES = {"feed": SourceType.RSS.value, "atom": SourceType.RSS.value} | {
     value: value for value in SourceType.values
 }
@@ -33,20 +25,6 @@ _FLAGS = dict.fromkeys(["true", "yes", "y", "on", "1"], True) | dict.fromkeys(
 )
 _THOUSANDS_MARK = re.compile(r"[,.'’\s](?=\d{3}(?![\deE]))")
 _LOGIN = re.compile(r"(?<=://)[^/\s]{1,2000}@")
-_MOST_NAMES_LISTED = 20
-
-
-def field_named(heading: str) -> str:
-    """The field that a key or a column's heading means, or ""."""
-    return _BY_HEADING.get(re.sub(r"[\s_-]+", "_", heading.strip().lower()), "")
-
-
-def unknown_notices(noun: str, headings: Iterable[str]) -> list[str]:
-    names = [f"“{excerpt(heading)}”" for heading in dict.fromkeys(headings)]
-    if not names:
-        return []
-    listed = ", ".join(names[:_MOST_NAMES_LISTED]) + ", …" * (len(names) > _MOST_NAMES_LISTED)
-    return [f"Unknown {noun} are left out: {listed}. The known ones are {', '.join(FIELDS)}."]
 
 
 def read_value(name: str, value: Any) -> Any:
@@ -54,7 +32,7 @@ def read_value(name: str, value: Any) -> Any:
     try:
         if len(str(value)) > LONGEST_VALUE:
             raise ValidationError(f"It is longer than {LONGEST_VALUE:,} characters.")
-        return FIELDS[name](storable(value))
+        return READERS[name](storable(value))
     except (ValidationError, RecursionError) as error:
         reason = getattr(error, "message", "It is nested too deeply.")
         raise ValidationError(f"{name}: {reason}") from None
@@ -62,7 +40,10 @@ def read_value(name: str, value: Any) -> Any:
 
 def values_of(source: ScraperSetting) -> dict[str, Any]:
     values = {name: getattr(source, name) for name in FIELDS}
-    return values | {"topic": source.topic and source.topic.name}
+    if not (topic := source.topic):
+        return values
+    of_topic = {f"topic_{name}": getattr(topic, name) for name in TOPIC_FIELDS}
+    return values | {"topic": topic.name} | of_topic
 
 
 def as_text(name: str, value: Any) -> str:
@@ -159,6 +140,10 @@ FIELDS: dict[str, Callable[[Any], Any]] = {
     "fetch_full_text": _flag,
     "fetch_pdf": _flag,
 }
-_BY_HEADING = {name: name for name in FIELDS} | {
-    other: name for name, others in _OTHER_NAMES.items() for other in others
+# The settings of a source's topic, as `topic_keywords` and so on. Only JSON exports have them.
+TOPIC_FIELDS: dict[str, Callable[[Any], Any]] = {
+    "description": lambda value: _prompt(value) or "",
+    "keywords": lambda value: _keywords(value) or [],
+    "prompt": lambda value: _prompt(value) or "",
 }
+READERS = FIELDS | {f"topic_{name}": read for name, read in TOPIC_FIELDS.items()}

@@ -24,12 +24,13 @@ _FORMATS_READ = "Give an OPML, CSV or JSON file, or a list of addresses."
 class Format:
     content_type: str
     write: Callable[[Iterable[dict[str, Any]]], str]
+    download_encoding: str = "utf-8"
 
 
 FORMATS = {
     "json": Format("application/json", json_format.write),
     "opml": Format("text/x-opml", opml_format.write),
-    "csv": Format("text/csv", csv_format.write),
+    "csv": Format("text/csv", csv_format.write, "utf-8-sig"),  # or Excel guesses
 }
 
 
@@ -42,11 +43,11 @@ def read_sources(data: bytes) -> SourceFile:
     """Raises UnreadableFileError. A caller need not read more than MOST_BYTES + 1."""
     if len(data) > MOST_BYTES:
         raise UnreadableFileError(f"The file is larger than {MOST_MEGABYTES} MB. Split it up.")
-    declared = EncodingDetector.find_declared_encoding(data)
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", declared or _WINDOWS])
-    contents = _read((decoded.unicode_markup or "").lstrip("\ufeff"))
-    is_guess = not declared and not (decoded.original_encoding or "utf").startswith("utf")
-    return SourceFile(contents.rows, contents.notices + [_NOT_UTF_8] * is_guess)
+    otherwise = EncodingDetector.find_declared_encoding(data) or _WINDOWS
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", otherwise])
+    contents = _read(decoded.unicode_markup or "")
+    warnings = [_NOT_UTF_8] * (decoded.original_encoding == _WINDOWS)
+    return SourceFile(contents.rows, contents.notices + warnings)
 
 
 def _read(text: str) -> SourceFile:

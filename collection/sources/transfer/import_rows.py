@@ -1,4 +1,4 @@
-"""What a row asks for, before any stored source is looked at."""
+"""A row with its values parsed, before any stored source is looked at."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from collection.models import ARXIV_API
 from collection.sources import naming
-from collection.sources.transfer.fields import plain_name, read_value
+from collection.sources.transfer.fields import TOPIC_FIELDS, plain_name, read_value
 from collection.sources.transfer.rows import RawRow
 from processing.models import SourceType
 
@@ -20,6 +20,7 @@ class ImportRow:
     name: str  # the row's `source`, or ""
     given: dict[str, Any] = field(repr=False)  # for a new source and a stored one alike
     defaults: dict[str, Any]  # for a new source only
+    of_topic: dict[str, Any]  # the settings of the topic that it names
 
     @property
     def for_new_source(self) -> dict[str, Any]:
@@ -48,7 +49,10 @@ def parse_row(row: RawRow) -> ImportRow:
         defaults["source_type"] = SourceType.BLOG
     name = given.pop("source", "")
     defaults["source"] = name or plain_name(row.title) or defaults.get("source", "")
-    return ImportRow(name, given, defaults)
+    of_topic = {key: given.pop(f"topic_{key}") for key in TOPIC_FIELDS if f"topic_{key}" in given}
+    if any(of_topic.values()) and not given.get("topic"):
+        raise ValidationError("It gives the settings of a topic, but names none.")
+    return ImportRow(name, given, defaults, of_topic)
 
 
 def _with_address(given: dict[str, Any], found: dict[str, Any]) -> dict[str, Any]:

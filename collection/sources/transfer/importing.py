@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from copy import copy
+from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
@@ -9,15 +10,18 @@ from django.db import transaction
 
 from collection.models import ScraperSetting
 from collection.models.secret_headers import split_credentials
+from collection.sources.editing import source_key
 from collection.sources.naming import LONGEST_NAME, FreeNames
 from collection.sources.transfer.fields import FIELDS, as_text, plain_name, values_of
 from collection.sources.transfer.import_rows import ImportRow, parse_row
 from collection.sources.transfer.plan import Action, ImportPlan, ImportStep
 from collection.sources.transfer.rows import RawRow, SourceFile, excerpt
+from collection.sources.transfer.topics import PlannedTopic, TopicPlanner
 from processing.db.locks import take_turn
 from processing.db.names import name_key
-from processing.models import Topic
 from processing.text.cleaning import storable
+
+IMPORT_LOCK = "import sources"
 
 _NO_ADDRESS = "It has no url, and its source is not the name of one that exists."
 _UNCHECKED = {field.name for field in ScraperSetting._meta.fields} - FIELDS.keys() | {"topic"}
@@ -25,7 +29,7 @@ _UNCHECKED = {field.name for field in ScraperSetting._meta.fields} - FIELDS.keys
 
 @transaction.atomic
 def import_sources(contents: SourceFile) -> ImportPlan:
-    take_turn("import sources")
+    take_turn(IMPORT_LOCK)
     plan = plan_import(contents)
     plan.carry_out()
     return plan
@@ -45,7 +49,8 @@ def plan_import(contents: SourceFile) -> ImportPlan:
                     steps[position] = step
             except ValidationError as error:
                 steps[position] = _left_out(row, Action.REFUSE, _causes(error))
-    return ImportPlan([steps[position] for position in sorted(steps)], contents.notices)
+    in_order = [steps[position] for position in sorted(steps)]
+    return ImportPlan(in_order, contents.notices, list(planner.topics_to_save.values()))
 
 
 class _Planner:
@@ -58,10 +63,10 @@ class _Planner:
         self._free_names = FreeNames(self._sources)
         self._names_at: dict[tuple[str, str], list[str]] = defaultdict(list)
         for name, source in self._sources.items():
-            self._names_at[source.url, source.arxiv_query].append(name)
-        topics = list(Topic.objects.all())
-        self._topics = {name_key(t.name): t for t in topics} | {t.name: t for t in topics}
+            self._names_at[_key_of(source)].append(name)
         self._given_in: dict[str, str] = {}
+        self._topics = TopicPlanner()
+        self.topics_to_save: dict[str, PlannedTopic] = {}
 
     def by_name(self, row: RawRow) -> ImportStep | None:
         if row.skip_reason:
@@ -70,28 +75,36 @@ class _Planner:
             return None
         if len(parsed.name) > LONGEST_NAME:
             raise ValidationError(f"The name is longer than {LONGEST_NAME} characters.")
-        name = (
-            parsed.name
-            if parsed.name in self._sources
-            else self._spellings.get(name_key(parsed.name))
-        )
+        name = self._spellings.get(name_key(parsed.name))
         if name is None:
-            return self._create(row, parsed)
+            return self._settle(row, parsed, None)
+        name = parsed.name if parsed.name in self._sources else name
         if name in self._given_in and "url" in parsed.given:
             return None  # two rows share a name, so the address tells this one apart
-        return self._update(row, parsed, self._sources[name])
+        return self._settle(row, parsed, self._sources[name])
 
     def by_address(self, row: RawRow) -> ImportStep:
         parsed = parse_row(row)
-        if names := self._names_at[_address_of(parsed)]:
-            return self._update(row, parsed, self._sources[names[0]])
-        return self._create(row, parsed)
+        url, query = _address_of(parsed)
+        alike = [self._sources[name] for name in self._names_at[source_key(url, query)]]
+        old = min(alike, key=lambda source: source.url != url, default=None)
+        if old and parsed.given.get("url") == url:  # without a login, it only picks the source
+            del parsed.given["url"]
+        return self._settle(row, parsed, old)
 
-    def _create(self, row: RawRow, parsed: ImportRow) -> ImportStep:
-        namesakes = self._names_at[_address_of(parsed)]
-        fields = parsed.for_new_source
+    def _settle(self, row: RawRow, parsed: ImportRow, old: ScraperSetting | None) -> ImportStep:
+        fields = parsed.given if old else parsed.for_new_source
+        planned = self._topics.named(fields["topic"]) if fields.get("topic") else None
+        if planned:
+            planned.check(parsed.of_topic)
+            fields = fields | {"topic": planned.topic}
+        step = self._update(row, fields, old) if old else self._create(row, parsed, fields)
+        return self._with_topic(step, planned, parsed) if planned else step
+
+    def _create(self, row: RawRow, parsed: ImportRow, fields: dict[str, Any]) -> ImportStep:
+        namesakes = self._names_at[source_key(*_address_of(parsed))]
         wanted = fields["source"][:LONGEST_NAME].strip()
-        source = ScraperSetting(**self._with_topic(fields) | {"source": wanted})
+        source = ScraperSetting(**fields | {"source": wanted})
         _check(source)
         source.source = self._free_names.take(wanted)
         reason = f"“{namesakes[0]}” has the same address." if namesakes else ""
@@ -100,8 +113,8 @@ class _Planner:
         self._note(row, source)
         return ImportStep(row.place, Action.CREATE, source.source, _shown(source), reason, source)
 
-    def _update(self, row: RawRow, parsed: ImportRow, old: ScraperSetting) -> ImportStep:
-        source, given = copy(old), self._with_topic(parsed.given)
+    def _update(self, row: RawRow, given: dict[str, Any], old: ScraperSetting) -> ImportStep:
+        source = copy(old)
         for name, value in given.items():
             setattr(source, name, value)
         source.hide_credentials()
@@ -114,26 +127,31 @@ class _Planner:
             reason = f"{earlier} already gives it." if earlier else "It is already there."
             return ImportStep(row.place, Action.SKIP, old.source, _shown(old), reason)
         _check(source)
-        self._names_at[old.url, old.arxiv_query].remove(old.source)
+        self._names_at[_key_of(old)].remove(old.source)
         self._note(row, source)
-        reason = _changes(source, changed)
-        return ImportStep(
-            row.place, Action.UPDATE, old.source, _shown(source), reason, source, changed
-        )
+        shown, reason = _shown(source), _changes(source, changed)
+        return ImportStep(row.place, Action.UPDATE, old.source, shown, reason, source, changed)
+
+    def _with_topic(self, step: ImportStep, planned: PlannedTopic, parsed: ImportRow) -> ImportStep:
+        changed = planned.apply(parsed.of_topic)
+        if changed or planned.is_new:
+            self.topics_to_save[planned.topic.name] = planned
+        if planned.is_new or not changed:
+            return step
+        reason = f"It changes the {', '.join(changed)} of the topic “{planned.topic}”."
+        if step.action == Action.SKIP:
+            return replace(step, action=Action.UPDATE, reason=reason)
+        return replace(step, reason=f"{step.reason} {reason}".strip())
 
     def _note(self, row: RawRow, source: ScraperSetting) -> None:
         name = source.source
         self._sources[name], self._given_in[name] = source, row.place
         self._spellings[name_key(name)] = name
-        self._names_at[source.url, source.arxiv_query].append(name)
+        self._names_at[_key_of(source)].append(name)
 
-    def _with_topic(self, fields: dict[str, Any]) -> dict[str, Any]:
-        if not (name := fields.get("topic")):
-            return fields
-        if len(name) > LONGEST_NAME:
-            raise ValidationError(f"topic: It is longer than {LONGEST_NAME} characters.")
-        topic = self._topics.get(name) or self._topics.setdefault(name_key(name), Topic(name=name))
-        return fields | {"topic": topic}
+
+def _key_of(source: ScraperSetting) -> tuple[str, str]:
+    return source_key(source.url, source.arxiv_query)
 
 
 def _address_of(parsed: ImportRow) -> tuple[str, str]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from collection.sources.transfer.fields import TITLE, field_named, unknown_notices
+from collection.sources.transfer.headings import TITLE, choose_address, field_named, unknown_notices
 from collection.sources.transfer.rows import (
     RawRow,
     SourceFile,
@@ -14,8 +14,11 @@ from collection.sources.transfer.rows import (
     within_limit,
 )
 
-# Also after a comment or a code fence: an error that says so is better than reading it as a list.
-START = re.compile(r"(?:(?:```|//\s|/\*).*+\s++)*+[\[{]")
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENT = r"(?:```|//|#).*+|/\*(?s:.*?)(?:\*/|\Z)"
+START = re.compile(rf"(?>(?:{_COMMENT})\s*+)*+[\[{{]")
+# What people type and JSON forbids, in the order of removal. Strings match so as to be left alone.
+_TOLERATED = [re.compile(rf"{_STRING}|({slip})") for slip in (_COMMENT, r",(?=\s*+[\]}])")]
 
 
 def read(text: str) -> SourceFile:
@@ -36,6 +39,8 @@ def write(sources: Iterable[dict[str, Any]]) -> str:
 
 
 def _parse(text: str) -> Any:
+    for pattern in _TOLERATED:
+        text = pattern.sub(_blank_out, text)
     try:
         return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=str)
     except json.JSONDecodeError as error:
@@ -44,6 +49,11 @@ def _parse(text: str) -> Any:
         ) from None
     except (RecursionError, ValueError):
         raise UnreadableFileError("The JSON is nested too deeply, or has a huge number.") from None
+
+
+def _blank_out(match: re.Match[str]) -> str:
+    """With spaces, so that an error's line and column are still the file's."""
+    return re.sub(".", " ", match[0]) if match[1] else match[0]
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -62,7 +72,9 @@ def _row(place: str, item: Any, names: dict[str, str]) -> RawRow:
         return RawRow(
             place, problem='It is not an object, such as {"url": "https://example.org/"}.'
         )
-    known = [(names[key], value) for key, value in item.items() if names[key]]
+    addresses = {key: [value] for key, value in item.items() if names[key] == "url"}
+    passed_over = addresses.keys() - choose_address(addresses)
+    known = [(names[key], item[key]) for key in item if names[key] and key not in passed_over]
     fields = dict(known)
     if len(fields) < len(known):
         return RawRow(place, fields, problem="Two of its keys mean the same field.")

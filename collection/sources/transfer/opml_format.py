@@ -11,7 +11,8 @@ from typing import Any
 from xml.etree import ElementTree
 
 from collection.extraction.feeds.references import unescape
-from collection.sources.transfer.fields import FIELDS, as_text, unknown_notices
+from collection.sources.transfer.fields import FIELDS, as_text
+from collection.sources.transfer.headings import unknown_notices
 from collection.sources.transfer.rows import RawRow, SourceFile, within_limit
 from processing.models import SourceType
 from processing.text.cleaning import storable
@@ -71,7 +72,7 @@ def _attributes_for(source: dict[str, Any]) -> dict[str, str]:
     # Another reader could not subscribe to a blog's page or to arXiv's API.
     is_feed = source["source_type"] == SourceType.RSS
     link = {"type": "rss", "xmlUrl": url} if is_feed else {"type": "link", "url": url}
-    ours = {_PREFIX + key: as_text(key, value) for key, value in source.items() if key != "url"}
+    ours = {_PREFIX + key: as_text(key, source[key]) for key in FIELDS if key != "url"}
     return {"text": name, "title": name} | link | {key: text for key, text in ours.items() if text}
 
 

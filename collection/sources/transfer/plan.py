@@ -8,7 +8,7 @@ from django.db import transaction
 
 from collection.models import ScraperSetting
 from collection.sources import editing
-from processing.models import Topic
+from collection.sources.transfer.topics import PlannedTopic
 
 
 class Action(StrEnum):
@@ -33,6 +33,7 @@ class ImportStep:
 class ImportPlan:
     steps: list[ImportStep]  # in the file's order
     notices: list[str]
+    topics: list[PlannedTopic]  # those to create or change
 
     def to(self, action: Action) -> list[ImportStep]:
         return [step for step in self.steps if step.action == action]
@@ -47,13 +48,13 @@ class ImportPlan:
         return ", ".join(f"{counts[action]:,} {action}" for action in Action)
 
     @property
-    def new_topics(self) -> list[Topic]:
-        topics = (step.source.topic for step in self.steps if step.source)
-        return list({topic.pk: topic for topic in topics if topic and topic._state.adding}.values())
+    def new_topics(self) -> list[str]:
+        return [planned.topic.name for planned in self.topics if planned.is_new]
 
     @transaction.atomic
     def carry_out(self) -> None:
-        Topic.objects.bulk_create(self.new_topics)
+        for planned in self.topics:
+            planned.save()
         for step in self.to(Action.UPDATE):
             if step.source and step.source.last_error:  # the change may mend it
                 editing.save_changes(step.source, step.changed)

@@ -92,6 +92,56 @@ def test_csv_as_spreadsheets_save_it(load, content):
     ]
 
 
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        f"Feed,URL\nNotes,{FEED}",
+        f"Title,Link,RSS\nNotes,https://notes.example/,{FEED}",
+        f"Name,Website,RSS URL\nNotes,https://notes.example/,{FEED}",
+        f"Name,RSS Feed\nNotes,{FEED}",
+        f"Feed name;RSS?;Link\nNotes;yes;{FEED}",
+        json.dumps([{"title": "Notes", "link": "https://notes.example/", "feedUrl": FEED}]),
+    ],
+)
+def test_the_obvious_column_holds_the_addresses(load, sheet):
+    load(sheet)
+    assert stored("source", "url") == [("Notes", FEED)]
+
+
+def test_a_column_of_addresses_that_is_passed_over_is_named(load):
+    [notice] = load(f"Link,RSS\nhttps://notes.example/,{FEED}").notices
+    assert notice == "The addresses are taken from “RSS”, and not from “Link”."
+
+
+def test_json_may_have_comments_and_trailing_commas(load):
+    load(f"""```json
+        // Mine
+        [{{"url": "{FEED}", /* the name */ "source": "A // B, ]",}}, # the last
+        ]\n```""")
+    assert stored("source", "url") == [("A // B, ]", FEED)]
+
+
+def test_a_file_that_is_not_utf_8_is_windows_1252_with_a_warning(load):
+    assert "not UTF-8" in load(f"name,url\nnaïve £5,{FEED}".encode("windows-1252")).notices[0]
+    assert stored("source") == [("naïve £5",)]
+
+
+def test_json_carries_the_topics_settings(load):
+    settings = {"description": "Crops", "keywords": ["oat*"], "prompt": "Be\nbrief."}
+    SourceFactory.create_batch(2, topic=TopicFactory(name="Farm", **settings))
+    exported = export_sources(ScraperSetting.objects.all(), "json")
+    Topic.objects.update(keywords=["rye"])
+    plan = load(exported)
+    assert plan.steps[0].reason == "It changes the keywords of the topic “Farm”."
+    assert plan.summary == "0 created, 1 updated, 1 skipped, 0 refused"
+    assert Topic.objects.values(*settings).get() == settings
+
+    ScraperSetting.objects.all().delete()
+    Topic.objects.all().delete()
+    load(exported)
+    assert Topic.objects.values(*settings).get() == settings
+
+
 def test_an_empty_cell_is_not_given_and_null_clears(load):
     SourceFactory(source="Notes", keywords=["oats"], topic=TopicFactory())
     load("source,keywords,topic,interval_minutes\nNotes,,null,\n")
@@ -168,12 +218,12 @@ def test_a_list_of_addresses(load):
         (b" \n", "empty"),
         (b"PK\x03\x04\x00\x00\x08", "not text"),
         (b"<rss><channel/></rss>", "not OPML"),
-        (b'[{"url": "https://a.example/",}]', "line 1, column"),
+        (b'/* mine,\n*/ [{"url": "https://a.example/" "x"}]', "line 2, column 34"),
         (b'[{"url": "https://a.example/", "url": "https://b.example/"}]', "“url” twice"),
-        (b'// mine\n[\n"a.example"\n]', "line 1, column 1"),
+        (b"Name,Website\nNotes,https://a.example/", "addresses under “Website”"),
         (b"[" * 100_000, "nested too deeply"),
         (b"https://a.example/feed,Notes\nhttps://b.example/feed,Other", "no header"),
-        (b"url,address\na.example,b.example", "2 columns for url"),
+        (b"url,address\na.example,b.example", "2 columns for url: “url”, “address”"),
         (b"#" * (files.MOST_BYTES + 1), "larger than 10 MB"),
         (json.dumps(["a.example"] * (MOST_ROWS + 1)).encode(), "more than 20,000"),
     ],

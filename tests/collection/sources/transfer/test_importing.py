@@ -94,6 +94,20 @@ def test_clashing_names_both_arrive_and_importing_twice_changes_nothing(load, ro
     assert stored() == before
 
 
+def test_scheme_www_and_last_slash_make_no_second_source(load):
+    spellings = [FEED, f"{FEED}/", "http://notes.example/feed", "www.NOTES.example/feed"]
+    assert load(spellings).summary == "1 created, 0 updated, 3 skipped, 0 refused"
+    load([{"url": "http://notes.example/feed/", "enabled": False}])
+    assert stored("url", "enabled") == [(FEED, False)]
+
+
+def test_rows_that_give_one_topic_different_settings_do_not_take_turns(load):
+    rows = [{"url": url, "topic": "Farm", "topic_prompt": url} for url in (FEED, OTHER)]
+    for _ in range(2):
+        assert "An earlier row gives the topic" in load(rows).steps[1].reason
+        assert Topic.objects.get().prompt == FEED
+
+
 def test_rows_that_contradict_each_other_do_not_take_turns(load):
     rows = [{"url": FEED, "enabled": True}, {"url": FEED, "enabled": False}]
     for _ in range(2):
@@ -119,7 +133,9 @@ def test_rows_that_contradict_each_other_do_not_take_turns(load):
         ({"url": OTHER, "interval_minutes": 1.5}, "whole number"),
         ({"url": OTHER, "interval_minutes": float("nan")}, "whole number"),
         ({"url": OTHER, "source": "x" * 201}, "longer than 200"),
-        ({"url": OTHER, "topic": "x" * 201}, "longer than 200"),
+        ({"url": OTHER, "topic": "x" * 201}, "at most 200"),
+        ({"url": OTHER, "topic_keywords": ["a*b"]}, "only stand at the end"),
+        ({"url": OTHER, "topic": None, "topic_prompt": "Be brief."}, "names none"),
         ({"url": OTHER, "keywords": "oats," * 30_000}, "longer than 100,000"),
         ({"url": [OTHER]}, "must be text"),
         (7, "not an object"),
