@@ -5,9 +5,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from collection.extraction.arxiv_query import quote_query
+from collection.extraction.selectors import SELECTOR_KEYS, selector_error
 from processing.text.links import absolute_url
-
-SELECTOR_KEYS = ("links", "next_page", "title", "content", "published", "author", "remove")
 
 
 def validate_web_address(url: str) -> None:
@@ -23,8 +22,6 @@ def validate_arxiv_query(query: str) -> None:
 
 
 def validate_selector(selector: str) -> None:
-    from collection.extraction.listings.selectors import selector_error  # a slow import
-
     if reason := selector_error(selector):
         raise ValidationError(reason)
 

@@ -7,12 +7,12 @@ from django.core.exceptions import ValidationError
 from django.db.models import TextChoices
 
 from collection.admin.inputs import AddressInput, CodeInput, HeadersField, without_login
+from collection.extraction.selectors import PAGE_KEYS, SELECTOR_KEYS
 from collection.models import ARXIV_API, ScraperSetting
 from collection.models.secret_headers import split_credentials
 from collection.models.source import LONGEST_URL
-from collection.scrapers.base import PAGE_SELECTORS
 from collection.sources.naming import FreeNames, web_address
-from collection.validators import SELECTOR_KEYS, validate_selector
+from collection.validators import validate_selector
 from processing.admin.fields import KeywordsField
 from processing.models import SourceType
 from processing.text.cleaning import one_line
@@ -34,7 +34,6 @@ class KeywordChoice(TextChoices):
 def _selector_field(help_text: str) -> forms.CharField:
     return forms.CharField(
         required=False,
-        max_length=1000,
         validators=[validate_selector],
         widget=CodeInput,
         help_text=help_text,
@@ -169,7 +168,7 @@ FIELDSETS: list[tuple[str | None, Any]] = [
     (
         "Each article's page",
         {
-            "fields": PAGE_SELECTORS,
+            "fields": PAGE_KEYS,
             "classes": ["collapse", "for-pages"],
             "description": "Gleanery finds these by itself. Give a CSS selector where it is wrong.",
         },

@@ -13,10 +13,9 @@ from collection.admin.look_up import give_held_login
 from collection.admin.source_form import SourceForm
 from collection.admin.source_list import TEMPLATES
 from collection.admin.source_status import unused_headers_warning
+from collection.extraction.selectors import PAGE_KEYS, SELECTOR_KEYS
 from collection.models import ScraperSetting
-from collection.scrapers.base import PAGE_SELECTORS
 from collection.sources.preview.trial import Sample, Trial, try_out
-from collection.validators import SELECTOR_KEYS
 from processing.admin.marks import marked
 from processing.keywords import KeywordFilter
 from processing.models import SourceType
@@ -93,7 +92,7 @@ def _match_counts(source: ScraperSetting, trial: Trial) -> list[tuple[str, str, 
         (key, selectors[key], [found.get(key, 0) for found in places])
         for key in SELECTOR_KEYS
         if key in selectors
-        for places in [pages if key in PAGE_SELECTORS else [trial.listing.matches]]
+        for places in [pages if key in PAGE_KEYS else [trial.listing.matches]]
     ]
 
 

@@ -139,6 +139,9 @@ FIELDS: dict[str, Callable[[Any], Any]] = {
     "interval_minutes": _minutes,
     "fetch_full_text": _flag,
     "fetch_pdf": _flag,
+    "pdf_if_relevant": _flag,
+    "use_browser": _flag,
+    "path_prefix": _text,
 }
 # The settings of a source's topic, as `topic_keywords` and so on. Only JSON exports have them.
 TOPIC_FIELDS: dict[str, Callable[[Any], Any]] = {

@@ -12,7 +12,10 @@ from collection.sources.transfer.fields import TOPIC_FIELDS, plain_name, read_va
 from collection.sources.transfer.rows import RawRow
 from processing.models import SourceType
 
-_NOT_GIVEN_WHEN_BLANK = {"source", "source_type", "url", "enabled", "fetch_full_text", "fetch_pdf"}
+_NOT_GIVEN_WHEN_BLANK = {
+    *("source", "source_type", "url"),
+    *("enabled", "fetch_full_text", "fetch_pdf", "pdf_if_relevant", "use_browser"),
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,11 +34,13 @@ def varied(db):
     SourceFactory(
         source="麦 Blog",
         source_type="blog",
+        use_browser=True,
+        path_prefix="/news/",
         url="https://blog.example/?a=1&copy=2",
         selectors={"links": 'h2 > a[rel="post"], h3 a'},
         prompt_override='First line; "quoted"\n\n\tSecond line &amp; more\n',
     )
-    papers = {"source_type": "arxiv", "fetch_pdf": True}
+    papers = {"source_type": "arxiv", "fetch_pdf": True, "pdf_if_relevant": True}
     SourceFactory(url=ARXIV_API, arxiv_query='cat:cs.AI AND ti:"digital twin"', **papers)
     SourceFactory(url=f"{ARXIV_API}?search_query=cat:cs.CL", interval_minutes=60, **papers)
 
