@@ -2,40 +2,46 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
-from processing.analysis.client import Completion, RequestError
+from processing.analysis.client import quote
+from processing.analysis.completion import Completion
+from processing.analysis.errors import RequestError
 from processing.analysis.quotations import QuotationCheck
 from processing.analysis.tags import Vocabulary
 from processing.review.findings import LONGEST_KEY_POINT, LONGEST_SUMMARY, MOST_ITEMS, Findings
 from processing.text.cleaning import one_line, storable
 
-ITEMS_ASKED_FOR = 5
-
 Line = Annotated[str, AfterValidator(one_line)]
-Lines = Annotated[list[Line], Field(json_schema_extra={"maxItems": ITEMS_ASKED_FOR})]
 
 
 class Answer(BaseModel):
+    # No limits here: Anthropic rejects a schema with `maxItems` or `maxLength`.
     model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
 
     summary: Annotated[str, AfterValidator(storable)]
-    key_points: Lines
-    tags: Lines
+    key_points: list[Line]
+    tags: list[Line]
     verdict: Literal["relevant", "not_relevant"]  # last, so that it follows from the rest
 
 
 def read_answer(completion: Completion) -> Answer:
     choice = completion.choices[0]
-    text = choice.message.content or ""
+    text, ending = choice.message.text, choice.finish_reason or ""
+    if choice.message.refusal or ending == "refusal":
+        cause = f"The model refused the article. {quote(choice.message.refusal or '')}".strip()
+        raise RequestError(cause, may_be_billed=True, is_permanent=True)
+    if ending.startswith("content_filter"):  # Gemini adds its reason
+        cause = f"The LLM server's content filter stopped the answer ({quote(ending)})."
+        raise RequestError(cause, may_be_billed=True, is_permanent=True)
     try:
         # A server that ignores the response format may wrap the object in a code fence.
         return Answer.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
     except ValidationError:
         cause = "The model's answer is not the JSON that was asked for."
-        if choice.finish_reason == "length":
+        if ending in ("length", "model_length"):
             cause = "The model's answer was cut off. Raise GLEANERY_LLM_ANSWER_TOKENS."
-        raise RequestError(cause, server_at_fault=False, may_be_billed=True) from None
+        raise RequestError(cause, may_be_billed=True) from None
 
 
 def vet(answer: Answer, quotations: QuotationCheck, vocabulary: Vocabulary) -> Findings:

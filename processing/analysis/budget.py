@@ -7,6 +7,7 @@ BYTES_PER_TOKEN = 3
 # With less room than this for each, a section would be little more than its heading.
 SMALLEST_SHARE = 40
 LONGEST_HEADING = 25
+SECTION_OVERHEAD = 10  # the JSON around a heading and its text
 CUT_MARK = " […]"
 
 _BACK_MATTER = re.compile(r"[\W\d]*(references|bibliography|acknowledge?ments?)\W*", re.IGNORECASE)
@@ -30,7 +31,7 @@ def fit_sections(sections: list[tuple[str, str]], tokens: int) -> list[tuple[str
         for heading, text in sections
         if not _BACK_MATTER.fullmatch(heading)
     ][: max(1, tokens // SMALLEST_SHARE)]
-    room = tokens - sum(estimate_tokens(heading) for heading, _ in kept)
+    room = tokens - sum(estimate_tokens(heading) + SECTION_OVERHEAD for heading, _ in kept)
     share = _largest_share([estimate_tokens(text) for _, text in kept], room)
     return [(heading, shorten(text, share)) for heading, text in kept]
 

@@ -1,60 +1,31 @@
 """One request to an OpenAI-compatible server. No error from here repeats the key or address."""
 
 import json
-import time
+import re
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlsplit
 
-import requests
-import urllib3
 from django.conf import settings
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import ValidationError
 
+from processing.analysis.completion import Completion
+from processing.analysis.errors import RequestError
 from processing.analysis.prompt import Prompt
+from processing.network.errors import NetworkError, NotSentError
+from processing.network.post import Answer as Reply
+from processing.network.post import post
+from processing.network.retry_after import retry_after
 from processing.text.cleaning import one_line
 
-CONNECT_TIMEOUT = 10
 LARGEST_REPLY = 2_000_000
 LONGEST_QUOTED_ERROR = 300
 LONGEST_RETRY_AFTER = timedelta(days=1)
 
-# Refusals of one request. Any other status would meet the next article too.
-_ABOUT_THE_ARTICLE = (400, 413, 422)
-
-
-@dataclass
-class RequestError(Exception):
-    cause: str
-    server_at_fault: bool = True
-    may_be_billed: bool = False
-    retry_after: timedelta = timedelta(0)
-
-
-class Usage(BaseModel):
-    prompt_tokens: int = Field(default=0, ge=0, lt=2**31)
-    completion_tokens: int = Field(default=0, ge=0, lt=2**31)
-
-
-class _Message(BaseModel):
-    content: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
-    model: str | None = None
-    usage: Usage | None = None
-
-    @property
-    def model_name(self) -> str:
-        """Never empty, for the name is what marks an analysis as a model's."""
-        return one_line(self.model or "").strip() or "LLM"
+_PATH = "/chat/completions"
+_MODERATED = re.compile(rb"moderation|flagged", re.IGNORECASE)
+_FILTER_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
 
 
 def complete(prompt: Prompt, schema: dict[str, Any], timeout: float) -> Completion:
@@ -70,87 +41,74 @@ def complete(prompt: Prompt, schema: dict[str, Any], timeout: float) -> Completi
         },
     }
     limit = settings.GLEANERY_LLM_ANSWER_TOKENS
-    response, body = _post(request | {"max_tokens": limit}, timeout)
-    if response.status_code == 400 and b"max_completion_tokens" in body:
+    reply = _send(request | {"max_tokens": limit}, timeout)
+    if reply.status == 400 and b"max_completion_tokens" in reply.body:
         # Reasoning models insist on the newer name, which other servers do not know.
-        response, body = _post(request | {"max_completion_tokens": limit}, timeout)
-    if response.status_code != 200:
-        raise _refusal(response, body)
+        reply = _send(request | {"max_completion_tokens": limit}, timeout)
+    if reply.status != 200:
+        raise _failure(reply)
+    if reply.is_cut:
+        raise RequestError("The LLM server's reply is too large.", may_be_billed=True)
     try:
-        return Completion.model_validate_json(body)
+        return Completion.model_validate_json(reply.body)
     except ValidationError:
-        cause = f"The LLM server's reply is not a chat completion: {_quote(body)}"
+        cause = f"The LLM server's reply is not a chat completion: {_message(reply)}"
         raise RequestError(cause, may_be_billed=True) from None
 
 
-def _post(request: dict[str, Any], timeout: float) -> tuple[requests.Response, bytes]:
-    deadline = time.monotonic() + timeout
-    try:
-        with requests.post(
-            f"{settings.GLEANERY_LLM_URL}/chat/completions",
-            json=request,
-            auth=_add_key if settings.GLEANERY_LLM_KEY else None,
-            timeout=(CONNECT_TIMEOUT, timeout),
-            allow_redirects=False,
-            stream=True,
-        ) as response:
-            return response, _read(response, deadline)
-    except requests.exceptions.SSLError:
-        raise RequestError("No secure connection to the LLM server could be made.") from None
-    except requests.ConnectionError:
-        raise RequestError("The LLM server cannot be reached. Check GLEANERY_LLM_URL.") from None
-    except (requests.Timeout, urllib3.exceptions.TimeoutError, TimeoutError):
-        cause = f"The LLM server did not answer within {timeout:g} seconds."
-        raise RequestError(cause, may_be_billed=True) from None
-    except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-        cause = f"The exchange with the LLM server broke off ({type(error).__name__})."
-        raise RequestError(cause, may_be_billed=True) from None
-
-
-def _add_key(request: requests.PreparedRequest) -> requests.PreparedRequest:
-    key = settings.GLEANERY_LLM_KEY
-    if not (key.isascii() and key.isprintable()):
-        raise RequestError("GLEANERY_LLM_KEY holds a character that cannot be sent.")
-    request.headers["Authorization"] = f"Bearer {key}"
-    return request
-
-
-def _read(response: requests.Response, deadline: float) -> bytes:
-    """Reads piece by piece: a server that drips keep-alive spaces never trips a socket's timer."""
-    body = bytearray()
-    while piece := response.raw.read1(65536, decode_content=True):
-        body += piece
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        if len(body) > LARGEST_REPLY:
-            raise RequestError("The LLM server's reply is too large.", may_be_billed=True)
-    return bytes(body)
-
-
-def _refusal(response: requests.Response, body: bytes) -> RequestError:
-    status = response.status_code
-    # A server that refuses a key tends to quote a part of it.
-    detail = "Check GLEANERY_LLM_KEY." if status in (401, 403) else _quote(body)
-    return RequestError(
-        f"The LLM server answered {status}. {detail}".strip(),
-        server_at_fault=status not in _ABOUT_THE_ARTICLE,
-        retry_after=_retry_after(response),
-    )
-
-
-def _retry_after(response: requests.Response) -> timedelta:
-    try:
-        seconds = urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
-    except (urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
-        seconds = 0
-    return timedelta(seconds=min(seconds, LONGEST_RETRY_AFTER.total_seconds()))
-
-
-def _quote(body: bytes) -> str:
-    text = body.decode(errors="replace")
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        text = str(json.loads(text)["error"]["message"])  # the usual shape of an error
+def quote(text: str) -> str:
+    """A server's own words, made fit for the failure log."""
     text = one_line(text)
     if key := settings.GLEANERY_LLM_KEY:
         text = text.replace("\\/", "/").replace(key, "[key]")  # JSON may escape a slash
     return text[:LONGEST_QUOTED_ERROR]
+
+
+def _send(request: dict[str, Any], timeout: float) -> Reply:
+    base, key = urlsplit(settings.GLEANERY_LLM_URL), settings.GLEANERY_LLM_KEY
+    if not (key.isascii() and key.isprintable()):
+        raise RequestError("GLEANERY_LLM_KEY holds a character that cannot be sent.")
+    try:
+        return post(
+            base._replace(path=base.path.rstrip("/").removesuffix(_PATH) + _PATH).geturl(),
+            json.dumps(request).encode(),
+            {"Authorization": f"Bearer {key}"} if key else {},
+            seconds=timeout,
+            most_bytes=LARGEST_REPLY,
+            is_guarded=False,  # the operator named it, and it is often on this machine
+        )
+    except NotSentError as error:
+        cause = f"The LLM server cannot be reached. {error} Check GLEANERY_LLM_URL."
+        raise RequestError(cause) from None
+    except NetworkError as error:
+        raise RequestError(f"The LLM server gave no answer. {error}", may_be_billed=True) from None
+
+
+def _failure(reply: Reply) -> RequestError:
+    error, message = _error_in(reply), _message(reply)
+    if reply.status == 403 and _MODERATED.search(reply.body):
+        cause = f"The LLM server's moderation refused the article: {message}"
+        return RequestError(cause, is_permanent=True)
+    if error.get("code") in _FILTER_CODES:
+        cause = f"The LLM server's content filter stopped the article: {message}"
+        return RequestError(cause, is_permanent=True)
+    # A server that refuses a key tends to quote a part of it.
+    detail = "Check GLEANERY_LLM_KEY." if reply.status in (401, 403) else message
+    return RequestError(
+        f"The LLM server answered {reply.status}. {detail}".strip(),
+        retry_after=retry_after(reply.headers, LONGEST_RETRY_AFTER),
+    )
+
+
+def _message(reply: Reply) -> str:
+    return quote(str(_error_in(reply).get("message") or reply.body.decode(errors="replace")))
+
+
+def _error_in(reply: Reply) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        match json.loads(reply.body):
+            case {"error": dict(error)} | [{"error": dict(error)}, *_]:  # the list is Gemini's
+                return error
+            case {"error": str(message)} | {"message": str(message)}:
+                return {"message": message}
+    return {}

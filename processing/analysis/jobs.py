@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from processing.models import Analyser, AnalysisJob, Article, FailedTask, Failure, Stage
+from processing.models.ranking import WHOLE_QUEUE, Score
 
 MAX_ATTEMPTS = 5
 
@@ -37,7 +40,15 @@ def unanswered() -> QuerySet[Article]:
 
 
 def due() -> QuerySet[Article]:
-    return unanswered().filter(job__due_at__lte=timezone.now()).order_by("job__due_at")
+    return unanswered().filter(job__due_at__lte=timezone.now())
+
+
+def in_turn(articles: QuerySet[Article]) -> QuerySet[Article, UUID]:
+    """The likeliest first, then the newest. What has just failed must not hold up the others."""
+    score = Score.objects.filter(article=OuterRef("pk"), scope=WHOLE_QUEUE).values("value")
+    has_failed = Case(When(pk__in=list(Analyser.load().failing), then=1), default=0)
+    order = has_failed, Subquery(score).desc(nulls_last=True), "-scraped_at", "-id"
+    return articles.order_by(*order).values_list("pk", flat=True)
 
 
 def given_up() -> QuerySet[AnalysisJob]:
@@ -60,7 +71,7 @@ def claim(article: Article, tokens: int, lease: timedelta) -> Claim | None:
             f"{spent:,} are spent, and the next article may take {tokens:,}. "
             "GLEANERY_LLM_DAILY_TOKENS sets it."
         )
-    Analyser.objects.update(day=today, tokens_spent=spent + tokens)
+    Analyser.objects.update(day=today, tokens_spent=spent + tokens, capped_on=None)
     job, _ = AnalysisJob.objects.get_or_create(article=article)
     expiry = timezone.now() + lease
     _update(article, attempts=job.attempts + 1, leased_until=expiry, due_at=expiry)
@@ -84,6 +95,18 @@ def fail(article: Article, cause: str, *, last_attempt: bool) -> None:
     failure = Failure(Stage.ANALYSE, article.origin_id, article.url, cause, article.url_hash)
     task = FailedTask.objects.record(failure, max_attempts=1 if last_attempt else None)
     _update(article, leased_until=None, due_at=task.next_try_at)
+    if last_attempt:
+        _update(article, attempts=MAX_ATTEMPTS)
+
+
+def give_back(article_id: str, attempts: int) -> None:
+    """Takes back attempts that were not the article's fault, even if they were its last."""
+    job = AnalysisJob.objects.filter(article=article_id, answered=False)
+    job.update(attempts=Greatest(F("attempts") - attempts, 0))
+    if url_hash := job.filter(due_at=None).values_list("article__url_hash", flat=True).first():
+        job.update(due_at=timezone.now())
+        failure = FailedTask.objects.unresolved().filter(stage=Stage.ANALYSE, url_hash=url_hash)
+        failure.update(next_try_at=timezone.now())
 
 
 def release(claim: Claim) -> None:

@@ -3,16 +3,25 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from django.conf import settings
 
 from processing.analysis.budget import estimate_tokens, fit_sections, shorten
-from processing.models import Article
+from processing.models import Article, Topic
+from processing.text.cleaning import one_line
 
 DEFAULT_PROMPT = (
     "An article is relevant if it reports something of substance, such as a finding, a method, "
     "a release or an event. Advertising and notices are not relevant."
 )
+
+SUBJECT_PROMPT = "An article is relevant only if it is chiefly about one of these subjects:\n"
+
+# With these and the settings' defaults, a request and its answer fit Ollama's 4,096 tokens.
+TITLE_TOKENS = 100
+TAG_TOKENS = 150
+SUBJECT_TOKENS = 250
 
 RULES = """\
 You analyse one article for an editorial desk. The user's message is a JSON object that holds it.
@@ -42,8 +51,8 @@ class Prompt:
 def build_prompt(article: Article, existing_tags: Sequence[str]) -> Prompt:
     parts = fit_sections(_parts(article), settings.GLEANERY_LLM_ARTICLE_TOKENS)
     data = {
-        "existing_tags": existing_tags,
-        "title": shorten(article.title, 100),
+        "existing_tags": _first_that_fit(existing_tags, TAG_TOKENS),
+        "title": shorten(article.title, TITLE_TOKENS),
         "sections": [{"heading": heading, "text": text} for heading, text in parts],
     }
     return Prompt(RULES + _desk_prompt(article), json.dumps(data, ensure_ascii=False))
@@ -54,8 +63,20 @@ def whole_text(article: Article) -> str:
 
 
 def _desk_prompt(article: Article) -> str:
-    topic_prompt = article.topic.prompt if article.topic else ""
-    return article.origin.prompt.strip() or topic_prompt.strip() or DEFAULT_PROMPT
+    """The source's, else that of the first topic that has one, else what the topics are about."""
+    member_of = Topic.objects.filter(articles=article)
+    topics = sorted(member_of, key=lambda topic: topic.pk != article.topic_id)
+    prompts = [article.origin.prompt, *(topic.prompt for topic in topics)]
+    if prompt := next(filter(None, map(str.strip, prompts)), ""):
+        return prompt
+    subjects = [(topic.name, about) for topic in topics if (about := one_line(topic.description))]
+    lines = [f"- {name}: {about}" for name, about in fit_sections(subjects, SUBJECT_TOKENS)]
+    return SUBJECT_PROMPT + "\n".join(lines) if lines else DEFAULT_PROMPT
+
+
+def _first_that_fit(tags: Sequence[str], tokens: int) -> list[str]:
+    totals = accumulate(estimate_tokens(f'"{tag}", ') for tag in tags)
+    return [tag for tag, total in zip(tags, totals, strict=True) if total <= tokens]
 
 
 def _parts(article: Article) -> list[tuple[str, str]]:

@@ -32,6 +32,7 @@ def retry(url_hashes: Iterable[str]) -> int:
     jobs = AnalysisJob.objects.filter(article__url_hash__in=url_hashes, answered=False)
     count = jobs.update(attempts=0, due_at=timezone.now())
     if count and is_on():
+        Analyser.objects.update(rests_until=None)  # whoever asks may have mended the cause
         transaction.on_commit(wake)
     return count
 

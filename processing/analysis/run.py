@@ -7,20 +7,17 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
 
-from processing.analysis import jobs
+from processing.analysis import jobs, rests
 from processing.analysis.answer import Answer, read_answer, vet
-from processing.analysis.client import CONNECT_TIMEOUT, RequestError, Usage, complete
+from processing.analysis.client import complete
+from processing.analysis.completion import Usage
+from processing.analysis.errors import RequestError
 from processing.analysis.prompt import Prompt, build_prompt, whole_text
 from processing.analysis.quotations import QuotationCheck
 from processing.analysis.tags import Vocabulary
-from processing.models import Article
-from processing.models.failure import FIRST_WAIT
+from processing.models import Analyser, Article
 from processing.review.decisions import record_model_analysis
-
-# After so many in a row, further articles would only use up their attempts.
-SERVER_FAULTS_TOLERATED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,27 +26,16 @@ class Result:
     verdict: str = ""  # empty after an error, and when a person was quicker
     tokens: int = 0
     error: RequestError | None = None
-
-
-class ServerUnavailableError(Exception):
-    def __init__(self, wait: timedelta) -> None:
-        self.until = timezone.now() + wait
-        until = f"{timezone.localtime(self.until):%Y-%m-%d %H:%M %Z}"
-        super().__init__(f"The LLM server is failing or busy. Try again after {until}.")
+    rest: rests.Rest | None = None  # which that error began
 
 
 def work_through(article_ids: Iterable[UUID], timeout: float) -> Iterator[Result]:
-    """Skips what needs no model by its turn. Ends in DailyCapError or ServerUnavailableError."""
-    faults = 0
+    """Skips what needs no model by its turn. Ends early at a rest, or in DailyCapError."""
     for pk in article_ids:
-        if not (result := _analyse(pk, timeout)):
-            continue
-        yield result
-        faults = faults + 1 if result.error and result.error.server_at_fault else 0
-        if result.error and result.error.retry_after:
-            raise ServerUnavailableError(result.error.retry_after)
-        if faults == SERVER_FAULTS_TOLERATED:
-            raise ServerUnavailableError(FIRST_WAIT)
+        if result := _analyse(pk, timeout):
+            yield result
+            if result.rest:
+                return
 
 
 def _analyse(pk: UUID, timeout: float) -> Result | None:
@@ -58,8 +44,7 @@ def _analyse(pk: UUID, timeout: float) -> Result | None:
         return None
     vocabulary = Vocabulary.in_use()
     prompt = build_prompt(article, vocabulary.most_used())
-    # A server may take the whole time-out to begin its reply, and then stall for as long again.
-    lease = timedelta(seconds=2 * (CONNECT_TIMEOUT + timeout), minutes=1)
+    lease = timedelta(seconds=2 * timeout, minutes=1)  # a request may have to be sent twice
     claim = jobs.claim(article, prompt.tokens + settings.GLEANERY_LLM_ANSWER_TOKENS, lease)
     if claim is None:
         return None
@@ -68,8 +53,11 @@ def _analyse(pk: UUID, timeout: float) -> Result | None:
     except RequestError as error:
         if not error.may_be_billed:
             jobs.charge(claim, 0)
-        jobs.fail(article, error.cause, last_attempt=claim.attempt >= jobs.MAX_ATTEMPTS)
-        return Result(article, error=error)
+        is_last = error.is_permanent or claim.attempt >= jobs.MAX_ATTEMPTS
+        with transaction.atomic():
+            Analyser.load(lock=True)  # before the job's row, as in a claim
+            jobs.fail(article, error.cause, last_attempt=is_last)
+            return Result(article, error=error, rest=rests.note_failure(article, error))
     except KeyboardInterrupt:
         jobs.release(claim)
         raise
@@ -78,8 +66,7 @@ def _analyse(pk: UUID, timeout: float) -> Result | None:
 def _ask(claim: jobs.Claim, prompt: Prompt, vocabulary: Vocabulary, timeout: float) -> Result:
     completion = complete(prompt, Answer.model_json_schema(), timeout)
     usage = completion.usage or Usage()
-    tokens = usage.prompt_tokens + usage.completion_tokens
-    jobs.charge(claim, tokens or claim.tokens)  # not every server counts
+    jobs.charge(claim, usage.billed or claim.tokens)  # not every server counts
     findings = vet(read_answer(completion), QuotationCheck(whole_text(claim.article)), vocabulary)
     with transaction.atomic():
         analysis = record_model_analysis(
@@ -87,7 +74,8 @@ def _ask(claim: jobs.Claim, prompt: Prompt, vocabulary: Vocabulary, timeout: flo
             findings,
             model_name=settings.GLEANERY_LLM_MODEL or completion.model_name,
             prompt_tokens=usage.prompt_tokens,
-            completion_tokens=usage.completion_tokens,
+            completion_tokens=usage.billed - usage.prompt_tokens,
         )
         jobs.succeed(claim)
-    return Result(claim.article, analysis.verdict if analysis else "", tokens)
+    rests.note_success()
+    return Result(claim.article, analysis.verdict if analysis else "", usage.billed)

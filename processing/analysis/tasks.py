@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from processing.analysis import jobs
 from processing.analysis.queue import is_on, wake
-from processing.analysis.run import ServerUnavailableError, work_through
+from processing.analysis.run import work_through
 from processing.models import Analyser
 
 # Then the task goes to the back of the queue, and whatever waits there has its turn.
@@ -23,22 +23,20 @@ def analyse_due() -> None:
     Analyser.load()
     now = timezone.now()
     lease = now + timedelta(seconds=settings.Q_CLUSTER["timeout"] + SECONDS_TO_SPARE)
-    if not Analyser.objects.filter(busy_until__lte=now).update(busy_until=lease, awake=True):
+    idle = Analyser.objects.filter(busy_until__lte=now).exclude(rests_until__gt=now)
+    if not idle.update(busy_until=lease, awake=True):
         return  # another worker is at it, or the server needs a rest
 
     # After an error the analyser stays marked as awake, so only the schedule starts it again.
-    rest_until = now
     try:
         _work_one_slice()
-    except ServerUnavailableError as error:
-        rest_until = error.until
-        return
     except jobs.DailyCapError:
+        Analyser.objects.update(capped_on=timezone.localdate())
         return
     finally:
-        Analyser.objects.filter(busy_until=lease).update(busy_until=rest_until)
-    Analyser.objects.update(awake=False)
-    if jobs.due().exists():
+        Analyser.objects.filter(busy_until=lease).update(busy_until=now)
+    not_resting = Analyser.objects.exclude(rests_until__gt=timezone.now())
+    if not_resting.update(awake=False) and jobs.due().exists():
         wake()
 
 
@@ -46,7 +44,7 @@ def _work_one_slice() -> None:
     deadline = time.monotonic() + SLICE_SECONDS
     time_left = settings.Q_CLUSTER["timeout"] - SLICE_SECONDS - SECONDS_TO_SPARE
     jobs.tidy()
-    ids = list(jobs.due().values_list("pk", flat=True)[:SLICE_ARTICLES])
+    ids = list(jobs.in_turn(jobs.due())[:SLICE_ARTICLES])
     for _ in work_through(ids, min(settings.GLEANERY_LLM_TIMEOUT, time_left)):
         if time.monotonic() > deadline:
             break

@@ -32,6 +32,11 @@ class Analyser(models.Model):
     tokens_spent = models.BigIntegerField(default=0)  # on that day
     awake = models.BooleanField(default=False)  # a task is queued or running
     busy_until = models.DateTimeField(default=timezone.now)  # no other task may start until then
+    capped_on = models.DateField(null=True)  # the day on which the cap held an article back
+    # The articles that failed since the last success, each with the attempts that it lost.
+    failing = models.JSONField(default=dict)
+    cause = models.TextField(default="")  # of the last of those failures
+    rests_until = models.DateTimeField(null=True)
 
     class Meta:
         default_permissions = ()

@@ -5,16 +5,17 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
+from django.utils import timezone
 
 from processing.analysis import is_on, jobs
-from processing.analysis.run import Result, ServerUnavailableError, work_through
+from processing.analysis.run import Result, work_through
 from processing.management.base import GleaneryCommand, UsageError
 from processing.management.filter_options import add_filters, filtered
 from processing.text.cleaning import one_line
 
 
 class Command(GleaneryCommand):
-    help = "Sends articles that await analysis to the LLM, newest first, and waits for the results."
+    help = "Sends articles that await analysis to the LLM, likeliest first, and shows the results."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--limit", type=int, metavar="N", help="Send at most N articles.")
@@ -28,9 +29,9 @@ class Command(GleaneryCommand):
             )
         if limit is not None and limit < 1:
             raise UsageError("--limit must be 1 or more.")
-        backlog = filtered(jobs.unanswered(), options).order_by("-scraped_at", "-id")
+        backlog = filtered(jobs.unanswered(), options)
         jobs.tidy()
-        ids = list(backlog.values_list("pk", flat=True))
+        ids = list(jobs.in_turn(backlog))
         results = work_through(ids, settings.GLEANERY_LLM_TIMEOUT)
         totals: Counter[str] = Counter()
         try:
@@ -39,12 +40,12 @@ class Command(GleaneryCommand):
                 totals.update(
                     analysed=bool(result.verdict), failed=bool(result.error), tokens=result.tokens
                 )
-        except (jobs.DailyCapError, ServerUnavailableError) as reason:
+        except jobs.DailyCapError as reason:
             self.stderr.write(str(reason))
         self.stdout.write(f"{totals['analysed']:,} analysed, with {totals['tokens']:,} tokens.")
         if given_up := jobs.given_up().count():
             self.stdout.write(
-                f"{given_up:,} failed {jobs.MAX_ATTEMPTS} times. "
+                f"{given_up:,} failed {jobs.MAX_ATTEMPTS} times, or were refused. "
                 "Choose Retry in the failure log to allow more attempts."
             )
         if totals["failed"]:
@@ -55,3 +56,6 @@ class Command(GleaneryCommand):
             self.stderr.write(f"{one_line(result.article.url)}: {result.error.cause}")
         elif result.verdict:
             self.stdout.write(f"{result.verdict:<14}{one_line(result.article.title)}")
+        if result.rest and result.rest.until:
+            until = f"{timezone.localtime(result.rest.until):%Y-%m-%d %H:%M %Z}"
+            self.stderr.write(f"The LLM server is failing or busy. Workers rest until {until}.")

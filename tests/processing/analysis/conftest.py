@@ -62,4 +62,4 @@ def let_time_pass():
     """Ends every back-off, rest and lease."""
     past = timezone.now() - timedelta(seconds=1)
     AnalysisJob.objects.exclude(due_at=None).update(due_at=past, leased_until=None)
-    Analyser.objects.update(busy_until=past)
+    Analyser.objects.update(busy_until=past, rests_until=None)

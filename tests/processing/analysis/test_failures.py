@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from processing.analysis import retry
 from processing.analysis.jobs import MAX_ATTEMPTS
-from processing.analysis.run import SERVER_FAULTS_TOLERATED
+from processing.analysis.rests import FAILURES_TOLERATED, current_rest
 from processing.analysis.tasks import analyse_due
 from processing.ingest.announcements import announce
 from processing.models import Analyser, Analysis, Article, FailedTask, Stage
@@ -27,8 +27,7 @@ BROKEN = completion("{not json")
         ((401, {}, f"Bad key {KEY[:16]}…"), "Check GLEANERY_LLM_KEY", False),
         ((500, {}, f"Sent: {KEY}"), "Sent: [key]", False),
         ((307, {"Location": "http://other.test/"}, ""), "answered 307", False),
-        (requests.ConnectionError(KEY), "cannot be reached", False),
-        (requests.ReadTimeout(KEY), "did not answer within 120 seconds", True),
+        (requests.ConnectionError(KEY), "gave no answer", True),
         ((200, {}, f"<html>{KEY}"), "not a chat completion", True),
         ((200, {}, " " * 3_000_000), "too large", True),
         ({"choices": []}, "not a chat completion", True),
@@ -91,21 +90,44 @@ def test_attempts_that_never_end_count_too(llm):
     assert (failure.cause, failure.next_try_at) == ("The last attempt was interrupted.", None)
 
 
-def test_a_server_that_is_down_does_not_use_up_every_articles_attempts(llm):
-    llm.replies = [(503, {}, "")] * 6
-    for _ in range(6):
+def test_failures_add_up_across_tasks_and_even_a_last_attempt_is_given_back(llm):
+    llm.replies = [(503, {}, "")] * (MAX_ATTEMPTS + FAILURES_TOLERATED)
+    arrive()
+    for _ in range(MAX_ATTEMPTS):
+        analyse_due()
+        let_time_pass()
+    for _ in range(FAILURES_TOLERATED):
+        assert current_rest() is None
         arrive()
+        analyse_due()
+    assert current_rest().until
+
+    let_time_pass()
     analyse_due()
-    analyse_due()
-    assert len(llm.requests) == SERVER_FAULTS_TOLERATED
+    assert Analysis.objects.count() == FAILURES_TOLERATED + 1
 
 
-def test_bad_answers_do_not_hold_up_other_articles(llm):
-    llm.replies = [BROKEN, (400, {}, "")] * 3
-    for _ in range(7):
-        arrive()
+def test_articles_that_always_fail_do_not_hold_up_the_others(llm):
+    def by_the_text():
+        return BROKEN if "Poison" in llm.sent["messages"][1]["content"] else None
+
+    llm.replies = [by_the_text] * 20
+    sound = arrive()
+    for _ in range(FAILURES_TOLERATED + 1):
+        arrive(title="Poison")
     analyse_due()
-    assert Analysis.objects.count() == 1
+    let_time_pass()
+    analyse_due()
+    assert Analysis.objects.get().article == sound
+
+
+def test_retry_ends_a_rest(llm):
+    llm.replies = [(429, {"Retry-After": "3600"}, "")]
+    article = arrive()
+    analyse_due()
+    retry([article.url_hash])
+    analyse_due()
+    assert Analysis.objects.exists()
 
 
 def test_retry_after_rests_the_whole_analyser(llm):
@@ -114,7 +136,7 @@ def test_retry_after_rests_the_whole_analyser(llm):
     analyse_due()
     analyse_due()
     assert len(llm.requests) == 1
-    assert Analyser.load().busy_until > timezone.now() + timedelta(minutes=50)
+    assert current_rest().until > timezone.now() + timedelta(minutes=50)
 
 
 def test_a_persons_decision_resolves_the_failure(llm):

@@ -49,7 +49,7 @@ def test_a_long_paper_keeps_the_start_of_every_section(llm, settings):
     sent = {part["heading"]: part["text"] for part in messages(llm)[1]["sections"]}
     assert list(sent) == ["Abstract", "1 Method", "2 Results", "3 End"]
     assert (sent["Abstract"], sent["3 End"]) == ("In short.", "Done.")
-    assert len(sent["1 Method"]) == len(sent["2 Results"]) > 400
+    assert len(sent["1 Method"]) == len(sent["2 Results"]) > 300
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_long_paper_keeps_the_start_of_every_section(llm, settings):
 )
 def test_the_budget_holds(sections):
     fitted = fit_sections(sections, 400)
-    assert 350 < sum(estimate_tokens(heading + text) for heading, text in fitted) <= 400
+    assert 250 < sum(estimate_tokens(heading + text) for heading, text in fitted) <= 400
 
 
 def test_existing_tags_are_offered_and_keep_their_spelling(llm):
@@ -85,3 +85,8 @@ def test_an_untidy_answer_that_was_paid_for_is_kept(llm):
     arrive()
     analyse_due()
     assert Analysis.objects.get().summary == "a" * LONGEST_SUMMARY
+
+
+def test_the_default_prompt_asks_for_what_the_topic_is_about(llm):
+    arrive(topic=TopicFactory(name="Tides", description="Sea levels and\nharbours"))
+    assert messages(llm)[0].endswith("these subjects:\n- Tides: Sea levels and harbours")

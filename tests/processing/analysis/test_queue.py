@@ -1,14 +1,16 @@
 """What is sent to the model, when, and how often."""
 
 from datetime import timedelta
+from unittest.mock import Mock
 from uuid import uuid4
 
 import pytest
 from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 
-from processing.analysis import tasks
+from processing.analysis import client, tasks
 from processing.analysis.queue import TASK
+from processing.analysis.rests import current_rest
 from processing.analysis.tasks import analyse_due
 from processing.ingest.announcements import announce
 from processing.models import Analyser, Analysis, AnalysisJob, Article
@@ -73,12 +75,12 @@ def test_a_slice_ends_by_queueing_the_next(llm, monkeypatch):
     assert (len(llm.requests), OrmQ.objects.count()) == (2, 1)
 
 
-def test_a_request_fits_in_the_tasks_time(llm, settings):
+def test_a_request_fits_in_the_tasks_time(llm, settings, monkeypatch):
     settings.GLEANERY_LLM_TIMEOUT = 900
+    monkeypatch.setattr(client, "post", post := Mock(wraps=client.post))
     arrive()
     analyse_due()
-    longest = tasks.SLICE_SECONDS + sum(llm.requests[0].req_kwargs["timeout"])
-    assert longest < settings.Q_CLUSTER["timeout"]
+    assert tasks.SLICE_SECONDS + post.call_args.kwargs["seconds"] < settings.Q_CLUSTER["timeout"]
 
 
 def test_a_second_worker_does_not_join_in(llm):
@@ -148,10 +150,12 @@ def test_the_daily_cap_postpones_the_rest_until_tomorrow(llm, settings):
     arrive()
     analyse_due()
     assert (len(llm.requests), Analyser.load().tokens_spent, OrmQ.objects.count()) == (1, 4500, 1)
+    assert "daily cap" in current_rest().cause
 
     Analyser.objects.update(day=timezone.localdate() - timedelta(days=1))
     analyse_due()
     assert (Analysis.objects.count(), Analyser.load().tokens_spent) == (3, 240)
+    assert current_rest() is None
 
 
 @pytest.mark.parametrize("usage", [None, {}])
