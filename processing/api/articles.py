@@ -12,7 +12,7 @@ from ninja.errors import AuthorizationError
 from processing.api import schemas
 from processing.api.auth import user_of
 from processing.api.paging import Page, by_date, by_rank
-from processing.delivery.export import Record, analysis_record, records
+from processing.delivery.records import Record, analysis_record, records
 from processing.models import Article
 from processing.query.filters import ArticleFilter
 from processing.review import decisions

@@ -1,4 +1,4 @@
-"""What the API accepts, and how it describes the records of `processing.delivery.export`."""
+"""What the API accepts, and how it describes the records of `processing.delivery.records`."""
 
 from typing import Annotated, Any, Literal
 from uuid import UUID
