@@ -1,5 +1,6 @@
-"""The event bus: two signals, and what they carry."""
+"""The event bus: three signals, and what they carry."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -9,13 +10,17 @@ from uuid import UUID
 
 from django.dispatch import Signal
 
-from processing.models import Article, SourceType
+from processing.models import Analysis, Article, SourceType
 from processing.models.url_hash import UrlHash
 
 
 class _Signal(Signal):
-    def _log_robust_failure(self, receiver: Any, err: Exception) -> None:
-        """Senders report failures. Django's logging would raise for a callable object."""
+    def connect(self, receiver: Any, *args: Any, **kwargs: Any) -> None:
+        # `send_robust` logs a failed receiver by name, and gives up at an object that has none.
+        if not hasattr(receiver, "__qualname__"):
+            with suppress(AttributeError):
+                object.__setattr__(receiver, "__qualname__", type(receiver).__qualname__)
+        super().connect(receiver, *args, **kwargs)
 
 
 # Sent with `events`, a list of ArticleScrapedEvent: those that arrived together commit together.
@@ -23,6 +28,9 @@ article_scraped = _Signal()
 
 # Sent with `event`, an ArticleProcessedEvent, once the article is committed.
 article_processed = _Signal()
+
+# Sent with `event`, an AnalysisSavedEvent, once the analysis is committed.
+analysis_saved = _Signal()
 
 
 class ArticleOutcome(StrEnum):
@@ -46,12 +54,26 @@ class ArticleScrapedEvent:
     keywords: tuple[str, ...] = ()  # those that matched
     entry_key: str = ""
     origin_id: int | None = None  # without it, the origin is found by the source's name
+    # For an article that was first stored elsewhere, and is to stay as it was.
+    article_id: UUID | None = None
+    scraped_at: datetime | None = None
+    story: UUID | None = None
+    stored_hash: str = ""
 
     @cached_property
     def url_hash(self) -> str:
+        if self.stored_hash:
+            return UrlHash(self.stored_hash).value
         return UrlHash.from_url(self.url, self.entry_key).value
 
 
 @dataclass(frozen=True, slots=True)
 class ArticleProcessedEvent:
     article: Article
+    outcome: ArticleOutcome = ArticleOutcome.NEW
+
+
+@dataclass(frozen=True, slots=True)
+class AnalysisSavedEvent:
+    article: Article
+    analysis: Analysis

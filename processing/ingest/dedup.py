@@ -1,6 +1,7 @@
 """Answers whether an address is already known."""
 
 from collections.abc import Collection
+from uuid import UUID
 
 from processing.models import Article, ArxivMetadata, DeletedArticle
 from processing.models.url_hash import UrlHash
@@ -17,6 +18,9 @@ class DedupService:
     def find_all(self, url_hashes: Collection[str]) -> dict[str, Article]:
         stored = Article.objects.filter(url_hash__in=url_hashes).select_related("arxiv", "analysis")
         return {article.url_hash: article for article in stored}
+
+    def ids(self, url_hashes: Collection[str]) -> dict[str, UUID]:
+        return dict(Article.objects.filter(url_hash__in=url_hashes).values_list("url_hash", "pk"))
 
     def deleted(self, url_hashes: Collection[str]) -> set[str]:
         return set(DeletedArticle.objects.filter(pk__in=url_hashes).values_list("pk", flat=True))

@@ -7,8 +7,10 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from processing.events import ArticleOutcome, ArticleScrapedEvent, article_scraped
-from processing.ingest.use_cases import ProcessScrapedArticleUseCase
-from processing.models import Analysis, Article, DeletedArticle
+from processing.ingest import triggers  # noqa: F401  Connects its receivers.
+from processing.ingest.announcements import cause_among
+from processing.ingest.use_cases import ProcessScrapedArticleUseCase, record_failure
+from processing.models import Analysis, Article, DeletedArticle, Stage
 
 
 class ArticleScrapedHandler:
@@ -20,6 +22,18 @@ class ArticleScrapedHandler:
 
 handle_article_scraped = ArticleScrapedHandler()
 article_scraped.connect(handle_article_scraped)
+
+
+def send_scraped(events: Sequence[ArticleScrapedEvent]) -> list[ArticleOutcome]:
+    """Sends `article_scraped`, and logs the errors of other receivers as failures."""
+    replies = article_scraped.send_robust(ArticleScrapedEvent, events=events)
+    outcomes = next(reply for listener, reply in replies if listener is handle_article_scraped)
+    if isinstance(outcomes, Exception):  # not even the failure could be recorded
+        raise outcomes
+    if cause := cause_among(replies):
+        for event in events:
+            record_failure(Stage.RECEIVER, event, cause, max_attempts=1)
+    return list(outcomes)
 
 
 @receiver(post_delete, sender=Article)

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from processing import stories
 from processing.events import ArticleScrapedEvent
+from processing.ingest.memberships import add_sources, add_topics
 from processing.ingest.signals import late_copies_stored
 from processing.models import Article, ArxivMetadata, Origin, SourceType, Topic
+from processing.models.ids import uuid7
 from processing.search import index
 from processing.search.words import spaced_words
 from processing.text.cleaning import one_line, storable
@@ -28,6 +31,8 @@ def create_articles(events: Sequence[ArticleScrapedEvent]) -> list[Article]:
     topics = set(Topic.objects.filter(pk__in=wanted_topics).values_list("pk", flat=True))
     articles = [
         Article(
+            id=event.article_id or uuid7(),
+            scraped_at=event.scraped_at or timezone.now(),
             url=storable(event.url),
             url_hash=event.url_hash,
             source=event.source_type,
@@ -42,6 +47,8 @@ def create_articles(events: Sequence[ArticleScrapedEvent]) -> list[Article]:
     ]
     words = {article.pk: spaced_words(article.content) for article in articles}
     late_copies = stories.assign(articles, words)
+    for article, event in zip(articles, events, strict=True):
+        article.story = event.story or article.story
     Article.objects.bulk_create(articles)
     papers = ArxivMetadata.objects.bulk_create(
         _paper(article, event)
@@ -58,6 +65,17 @@ def add_paper_metadata(article: Article, event: ArticleScrapedEvent) -> None:
     """A paper that first came through a feed or a blog gains what arXiv knows of it."""
     if event.source_type == SourceType.ARXIV and not hasattr(article, "arxiv"):
         _paper(article, event).save()
+
+
+def add_memberships(known: Sequence[tuple[Article, ArticleScrapedEvent]]) -> None:
+    """Stored articles join the sources that list them again, and those sources' topics."""
+    origins = ((article, origin_id(event)) for article, event in known)
+    add_sources((article.pk, origin) for article, origin in origins if origin != article.origin_id)
+    add_topics(
+        (article.pk, event.topic_id)
+        for article, event in known
+        if event.topic_id and event.topic_id != article.topic_id
+    )
 
 
 @transaction.atomic

@@ -6,13 +6,13 @@ from functools import partial
 
 from django.db import IntegrityError, transaction
 
-from processing.events import ArticleOutcome, ArticleScrapedEvent
+from processing.events import ArticleOutcome, ArticleProcessedEvent, ArticleScrapedEvent
 from processing.ingest import storage
-from processing.ingest.announcements import announce
+from processing.ingest.announcements import announce_articles
 from processing.ingest.dedup import DedupService
-from processing.models import Article, FailedTask, Failure, Stage
+from processing.models import Article, FailedTask, Failure, SourceType, Stage
 
-_Result = tuple[list[ArticleOutcome], list[Article]]
+_Result = tuple[list[ArticleOutcome], list[ArticleProcessedEvent]]
 
 
 class ProcessScrapedArticleUseCase:
@@ -28,9 +28,9 @@ class ProcessScrapedArticleUseCase:
         except Exception as error:
             if len(events) > 1:  # one bad article must not take the others with it
                 return [self.execute(event) for event in events]
-            self._record_failure(events[0], error)
+            record_failure(Stage.STORE, events[0], f"The article could not be saved: {error}")
             return [ArticleOutcome.FAILED]
-        transaction.on_commit(partial(announce, forwarded))
+        transaction.on_commit(partial(announce_articles, forwarded))
         return outcomes
 
     def _store_despite_races(self, events: Sequence[ArticleScrapedEvent]) -> _Result:
@@ -50,34 +50,36 @@ class ProcessScrapedArticleUseCase:
                 new.setdefault(event.url_hash, event)
         articles |= zip(new, storage.create_articles(list(new.values())), strict=True)
 
-        outcomes, forwarded = [], []
+        outcomes, forwarded, met_again = [], [], []
         for event in events:
-            article = articles.get(event.url_hash)
-            outcome = ArticleOutcome.NEW if new.pop(event.url_hash, None) else None
-            outcome = outcome or self._meet_again(article, event)
+            if not (article := articles.get(event.url_hash)):  # it was deleted, and stays so
+                outcomes.append(ArticleOutcome.DUPLICATE)
+                continue
+            if new.pop(event.url_hash, None):
+                outcome = ArticleOutcome.NEW
+            else:
+                storage.add_paper_metadata(article, event)
+                met_again.append((article, event))
+                outcome = self._outcome_of_known(article)
             outcomes.append(outcome)
-            if article and outcome != ArticleOutcome.DUPLICATE:
-                forwarded.append(self._with_sections(article))
+            if outcome != ArticleOutcome.DUPLICATE:
+                if outcome != ArticleOutcome.NEW or article.source == SourceType.ARXIV:
+                    article.attach_sections()  # for other new ones it would cost a query
+                forwarded.append(ArticleProcessedEvent(article, outcome))
+        storage.add_memberships(met_again)
         return outcomes, forwarded
 
-    def _meet_again(self, article: Article | None, event: ArticleScrapedEvent) -> ArticleOutcome:
-        if article is None:  # it was deleted, and stays so
-            return ArticleOutcome.DUPLICATE
-        storage.add_paper_metadata(article, event)
+    def _outcome_of_known(self, article: Article) -> ArticleOutcome:
         if self.dedup.needs_analysis(article):
             return ArticleOutcome.DUPLICATE_NEEDS_ANALYSIS
         return ArticleOutcome.DUPLICATE
 
-    def _with_sections(self, article: Article) -> Article:
-        # Only a paper that is already loaded counts: asking would cost a query for each article.
-        if paper := article._state.fields_cache.get("arxiv"):
-            article.metadata["sections"] = paper.sections
-        return article
 
-    def _record_failure(self, event: ArticleScrapedEvent, error: Exception) -> None:
-        cause = f"The article could not be saved: {error}"
-        url_hash = ""
-        with suppress(ValueError):  # an empty URL may be the very cause
-            url_hash = event.url_hash
-        failure = Failure(Stage.STORE, storage.origin_id(event), event.url, cause, url_hash)
-        FailedTask.objects.record(failure)
+def record_failure(
+    stage: Stage, event: ArticleScrapedEvent, cause: str, max_attempts: int | None = None
+) -> None:
+    url_hash = ""
+    with suppress(ValueError):  # an empty URL may be the very cause
+        url_hash = event.url_hash
+    failure = Failure(stage, storage.origin_id(event), event.url, cause, url_hash)
+    FailedTask.objects.record(failure, max_attempts=max_attempts)

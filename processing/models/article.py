@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from processing.models.fields import OrderedDictField
+from processing.models.fields import MetadataField, MirrorField, OrderedDictField, Unstored
 from processing.models.ids import uuid7
 from processing.models.origin import Origin
 from processing.models.topic import Topic
@@ -33,13 +33,13 @@ class Article(models.Model):
     )
     story = models.UUIDField(default=uuid7, editable=False, db_index=True)
     # Mirrors "has no Analysis", so that the queue reads a small index and not the archive.
-    awaiting = models.BooleanField(default=True, editable=False)
+    awaiting = MirrorField(default=True, editable=False)
     published_at = models.DateTimeField("published", null=True, blank=True)
     scraped_at = models.DateTimeField("collected", null=True, default=timezone.now)
     url = models.TextField()
     title = models.TextField()
     authors = models.JSONField(default=list, blank=True)
-    metadata = models.JSONField(default=dict, blank=True)
+    metadata = MetadataField(default=dict, blank=True)
     content = models.TextField(blank=True)
 
     class Meta:
@@ -57,6 +57,11 @@ class Article(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    def attach_sections(self) -> None:
+        """Lets receivers read a paper's sections as `metadata["sections"]`."""
+        if hasattr(self, "arxiv"):
+            self.metadata["sections"] = Unstored(self.arxiv.sections)
 
 
 class ArxivMetadata(models.Model):

@@ -18,3 +18,21 @@ class OrderedDictField(models.TextField):  # type: ignore[type-arg]
 
     def value_to_string(self, obj: models.Model) -> str:
         return json.dumps(self.value_from_object(obj), ensure_ascii=False)
+
+
+class MirrorField(models.BooleanField):  # type: ignore[type-arg]
+    """Reflects another table, so saving an instance that was loaded earlier leaves it alone."""
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> Any:
+        return super().pre_save(model_instance, add) if add else models.F(self.name)
+
+
+class Unstored(dict[str, Any]):
+    """A value that is put into a MetadataField to be read, and has its own place in a table."""
+
+
+class MetadataField(models.JSONField):
+    def get_prep_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            value = {key: item for key, item in value.items() if not isinstance(item, Unstored)}
+        return super().get_prep_value(value)

@@ -1,0 +1,56 @@
+"""Keeps memberships in step with their article, however it is written."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.apps import AppConfig
+from django.db import connection
+from django.db.models.signals import post_migrate, pre_migrate
+from django.dispatch import receiver
+
+from processing.db import triggers
+from processing.db.triggers import Trigger
+
+_ARTICLES = "processing_article"
+_SOURCES, _TOPICS = "processing_sourcemembership", "processing_topicmembership"
+
+_JOIN_FIRST = f"""
+    INSERT INTO {_SOURCES} (article_id, origin_id, scraped_at, awaiting)
+    VALUES (new.id, new.origin_id, new.scraped_at, new.awaiting) ON CONFLICT DO NOTHING;
+    INSERT INTO {_TOPICS} (article_id, topic_id, scraped_at, awaiting, listed)
+    SELECT new.id, new.topic_id, new.scraped_at, new.awaiting, TRUE WHERE new.topic_id IS NOT NULL
+    ON CONFLICT (article_id, topic_id) DO UPDATE SET listed = TRUE;"""
+_LEAVE_FIRST = f"""
+    DELETE FROM {_SOURCES} WHERE article_id = old.id AND origin_id = old.origin_id;
+    DELETE FROM {_TOPICS} WHERE article_id = old.id AND topic_id = old.topic_id;"""
+_COPY = "".join(
+    f"UPDATE {table} SET scraped_at = new.scraped_at, awaiting = new.awaiting"
+    " WHERE article_id = new.id;"
+    for table in (_SOURCES, _TOPICS)
+)
+
+TRIGGERS = (
+    Trigger("join_first", _ARTICLES, "INSERT", _JOIN_FIRST),
+    Trigger(
+        "change_first",
+        _ARTICLES,
+        "UPDATE",
+        _LEAVE_FIRST + _JOIN_FIRST,
+        columns=("origin_id", "topic_id"),
+    ),
+    Trigger("copy_to_memberships", _ARTICLES, "UPDATE", _COPY, columns=("scraped_at", "awaiting")),
+)
+
+
+@receiver(pre_migrate)
+def make_way(app_config: AppConfig, plan: Sequence[Any] = (), **kwargs: Any) -> None:
+    if app_config.label == "processing" and any(step.app_label == "processing" for step, _ in plan):
+        triggers.remove(TRIGGERS)
+
+
+@receiver(post_migrate)
+def install(app_config: AppConfig, **kwargs: Any) -> None:
+    if app_config.label != "processing" or triggers.are_installed(TRIGGERS):
+        return
+    if _TOPICS in connection.introspection.table_names():  # else migrated backwards
+        triggers.install(TRIGGERS)
