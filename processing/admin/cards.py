@@ -105,7 +105,7 @@ class Card:
 def cards_for(places: Sequence[Place], listing: Listing, *, most_copies: int = 10) -> list[Card]:
     articles = (
         Article.objects.select_related("origin", "topic", "analysis")
-        .defer("content", "analysis__history")
+        .defer("content")
         .annotate(
             opening=Left("content", EXCERPT_LENGTH + 1, output_field=TextField()),
             length=Length("content"),

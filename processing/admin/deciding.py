@@ -19,6 +19,8 @@ from processing.admin.changelist import tabs_for
 from processing.admin.desk import DeskView
 from processing.models import Article
 from processing.review import decisions
+from processing.review.splitting import split
+from processing.review.undo import undo
 
 MOST_COPIES_REDRAWN = 200
 
@@ -78,15 +80,14 @@ class Undo(Button):
         if step is None:
             return self.back("There is nothing to undo.", messages.INFO)
         try:
-            undone = decisions.undo(UUID(step.decision), self.user)
+            undone = undo(UUID(step.decision), self.user)
         except decisions.Conflict as conflict:
             return self.back(f"Not undone: {step.description} {conflict}", messages.WARNING)
-        self.trail.keep_draft(undone[0])
         notice = f"Undone: {step.description}"
-        article_id = undone[0].article_id
+        article_id = undone[0].pk
         row_is_in_view = str(article_id) in request.POST.getlist("shown")
         if self.scripted and row_is_in_view and step.url == self.row_url(article_id):
-            return self.redraw(undone[0].article.story, notice=notice, focus=article_id)
+            return self.redraw(undone[0].story, notice=notice, focus=article_id)
         return self.back(notice, url=step.url)
 
 
@@ -94,16 +95,14 @@ class Withdraw(Button):
     def post(self, request: HttpRequest, object_id: str, seen: UUID) -> HttpResponse:
         self.require(self.user.has_perm("processing.delete_analysis"))
         try:
-            withdrawn = decisions.withdraw(self.article, seen=seen)
+            decisions.return_to_queue(self.article, self.user, seen=seen)
         except decisions.Conflict as conflict:
             return self.back(f"{conflict} It was left as it is.", messages.WARNING)
-        if withdrawn:
-            self.trail.keep_draft(withdrawn)
         return self.back("The article is back in the queue.")
 
 
 class Split(Button):
     def post(self, request: HttpRequest, object_id: str) -> HttpResponse:
         self.require(self.user.has_perm("processing.change_analysis"))
-        decisions.split(self.article)
+        split(self.article, self.user)
         return self.back(f"“{self.article}” is now a story of its own.")

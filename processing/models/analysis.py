@@ -1,16 +1,41 @@
+import re
+import unicodedata
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
+from django.dispatch import Signal
 from django.utils import timezone
 
+from processing.db.locks import take_turn
 from processing.models.article import Article
 from processing.models.origin import Origin
 
+LONGEST_TAG = 100
 BY_A_PERSON = ~Q(username="")
+JUDGED = BY_A_PERSON & Q(unread=False)  # `Version.is_judged`, for queries
+
+# Sent with `article_ids`, inside the transaction, when analyses are written through the ORM.
+written_directly = Signal()
+
+
+def take_writing_turn() -> None:
+    """Writers go one at a time, so times follow commits and polling by them misses nothing."""
+    take_turn("decisions")
+
+
+@contextmanager
+def _writing_directly() -> Iterator[list[uuid.UUID]]:
+    """Yields a list for the ids of the articles concerned."""
+    article_ids: list[uuid.UUID] = []
+    with transaction.atomic():
+        take_writing_turn()
+        yield article_ids
+        written_directly.send(Analysis, article_ids=article_ids)
 
 
 class Verdict(models.TextChoices):
@@ -18,20 +43,9 @@ class Verdict(models.TextChoices):
     NOT_RELEVANT = "not_relevant", "Not relevant"
 
 
-class AnalysisQuerySet(models.QuerySet["Analysis"]):
-    def bulk_create(
-        self, objs: Iterable["Analysis"], *args: Any, **kwargs: Any
-    ) -> list["Analysis"]:
-        analyses = list(objs)
-        for analysis in analyses:
-            analysis.mirror_article()
-        return super().bulk_create(analyses, *args, **kwargs)
+class Version(models.Model):
+    """What an analysis says at one time, and who says so."""
 
-
-class Analysis(models.Model):
-    """Written through `processing.review.decisions`, which keeps a story's copies in step."""
-
-    article = models.OneToOneField(Article, models.CASCADE, related_name="analysis")
     verdict = models.CharField(max_length=12, choices=Verdict)
     summary = models.TextField(blank=True)
     key_points = models.JSONField(default=list, blank=True)
@@ -41,13 +55,72 @@ class Analysis(models.Model):
     )
     username = models.CharField(max_length=150, blank=True, editable=False)  # outlives the user
     model_name = models.CharField(max_length=200, blank=True)
-    prompt_tokens = models.PositiveIntegerField(default=0)
-    completion_tokens = models.PositiveIntegerField(default=0)
+    unread = models.BooleanField(default=False)  # dismissed in bulk, which is no judgement
+    for_briefings = models.BooleanField(default=True)  # false for an imported library
     saved_at = models.DateTimeField(default=timezone.now)
     # Shared by the rows that were written together, and new with every edit.
-    decision = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
+    decision = models.UUIDField(default=uuid.uuid4, editable=False)
     inherited = models.BooleanField(default=False, editable=False)  # decided on another copy
-    history = models.JSONField(default=list, editable=False)  # what undo brings back, oldest first
+
+    class Meta:
+        abstract = True
+
+    @property
+    def version(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in VERSION_FIELDS}
+
+    @property
+    def author(self) -> str:
+        return self.username or self.model_name
+
+    @property
+    def to_check(self) -> bool:
+        """Whether a model wrote it and no person has confirmed or edited it."""
+        return bool(self.model_name) and not self.username
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether a person gave the verdict on this very story."""
+        return bool(self.username) and not self.unread
+
+
+VERSION_FIELDS = (
+    *("verdict", "summary", "key_points", "tags", "user_id", "username", "model_name"),
+    *("unread", "for_briefings", "saved_at", "decision", "inherited"),
+)
+
+
+class AnalysisQuerySet(models.QuerySet["Analysis"]):
+    """Reports its writes, so that users' own code leaves revisions too."""
+
+    def bulk_create(
+        self, objs: Iterable["Analysis"], *args: Any, **kwargs: Any
+    ) -> list["Analysis"]:
+        analyses = [analysis.completed() for analysis in objs]
+        with _writing_directly() as written:
+            written += [analysis.article_id for analysis in analyses]
+            return super().bulk_create(analyses, *args, **kwargs)
+
+    def update(self, **kwargs: Any) -> int:
+        with _writing_directly() as written:
+            written += self.values_list("article", flat=True)
+            return super().update(**kwargs)
+
+    def delete(self) -> tuple[int, dict[str, int]]:
+        with _writing_directly() as written:
+            written += self.values_list("article", flat=True)
+            return super().delete()
+
+    delete.queryset_only = True  # type: ignore[attr-defined]
+
+
+class Analysis(Version):
+    """Written through `processing.review`, which keeps a story's copies in step."""
+
+    article = models.OneToOneField(Article, models.CASCADE, related_name="analysis")
+    prompt_tokens = models.PositiveIntegerField(default=0)
+    completion_tokens = models.PositiveIntegerField(default=0)
+    changed_at = models.DateTimeField(auto_now=True)  # even when `saved_at` is an import's own
     # `to_check` for queries. As a column it has statistics, which two conditions lack.
     unchecked = models.GeneratedField(
         expression=models.ExpressionWrapper(
@@ -73,29 +146,57 @@ class Analysis(models.Model):
                 name="analysis_to_check",
             ),
             models.Index(fields=["verdict", "scraped_at", "article"], name="analysis_by_verdict"),
+            models.Index(fields=["origin", "verdict"], condition=JUDGED, name="analysis_judged"),
+            models.Index(fields=["changed_at", "article"], name="analysis_changed"),
+            models.Index(fields=["saved_at", "article"], name="analysis_decided"),
             models.Index(
-                fields=["origin", "verdict"], condition=BY_A_PERSON, name="analysis_by_origin"
+                fields=["verdict", "saved_at", "article"], name="analysis_verdict_decided"
             ),
+            models.Index(fields=["username", "saved_at", "article"], name="analysis_by_reviewer"),
         ]
 
     def __str__(self) -> str:
         return f"{self.get_verdict_display()}: {self.article}"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.mirror_article()
         if self.user:
             self.username = self.user.get_username()
-        super().save(*args, **kwargs)
+        self.completed()
+        with _writing_directly() as written:
+            written.append(self.article_id)
+            super().save(*args, **kwargs)
+        self.refresh_from_db(fields=["decision", "saved_at"])  # an edit renews them
 
-    def mirror_article(self) -> None:
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        with _writing_directly() as written:
+            written.append(self.article_id)
+            return super().delete(*args, **kwargs)
+
+    def completed(self) -> "Analysis":
+        """Fills in what it repeats of its article and its user."""
         if self.origin_id is None or self.scraped_at is None:
             self.origin_id, self.scraped_at = self.article.origin_id, self.article.scraped_at
+        if not self.username and self.user:
+            self.username = self.user.get_username()
+        return self
 
-    @property
-    def author(self) -> str:
-        return self.username or self.model_name
 
-    @property
-    def to_check(self) -> bool:
-        """Whether a model wrote it and no person has confirmed or edited it."""
-        return bool(self.model_name) and not self.username
+def tag_key(tag: str) -> str:
+    """Spellings with the same key are one tag: "LLM agents" and "llm-agents"."""
+    folded = unicodedata.normalize("NFKC", tag).casefold()
+    return re.sub(r"[\s_\-\u2010-\u2015]", "", folded)[:LONGEST_TAG] or folded[:LONGEST_TAG]
+
+
+class Tagging(models.Model):
+    """One tag of an article's analysis, where an index can find it."""
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="taggings")
+    key = models.CharField(max_length=LONGEST_TAG)
+    name = models.CharField(max_length=LONGEST_TAG)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["key", "article"], name="tagging_by_key")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Q
 
 from processing.models import Analysis, Verdict
-from processing.models.analysis import BY_A_PERSON
+from processing.models.analysis import JUDGED
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +23,9 @@ class Relevance:
 
 
 def relevance_of(origin_ids: Collection[int]) -> dict[int, Relevance]:
-    """People's verdicts on each origin's articles. A model's count once they are checked."""
+    """People's verdicts on each origin's articles. Unchecked and unread ones are left out."""
     counts = (
-        Analysis.objects.filter(BY_A_PERSON, origin__in=origin_ids)
+        Analysis.objects.filter(JUDGED, origin__in=origin_ids)
         .values_list("origin")
         .annotate(Count("verdict"), found=Count("verdict", filter=Q(verdict=Verdict.RELEVANT)))
     )

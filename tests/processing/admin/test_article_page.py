@@ -131,14 +131,6 @@ def test_typed_text_survives_the_articles_deletion(reviewer):
     assert reviewer.get(url).url == QUEUE
 
 
-def test_undo_returns_to_the_article_with_the_text_in_its_form(reviewer):
-    url = url_of(ArticleFactory())
-    reviewer.post(url, {"verdict": "relevant", "summary": "Mine."})
-    assert reviewer.post(f"{LIST}undo/").url == url
-    assert not Analysis.objects.exists()
-    assert form_in(page(reviewer, url))["summary"] == "Mine."
-
-
 def test_a_models_analysis_is_edited_and_leaves_the_list_to_check(reviewer):
     article = ArticleFactory()
     decisions.record_model_analysis(
@@ -155,14 +147,6 @@ def test_a_models_analysis_is_edited_and_leaves_the_list_to_check(reviewer):
     assert Findings.of(analysis) == Findings("relevant", "S", ["A", "B"], ["tides"])
     assert (analysis.author, analysis.model_name) == (reviewer.user.username, "small")
     assert not page(reviewer, f"{LIST}?status=to_check").select(".card")
-
-
-def test_a_blank_form_keeps_what_a_model_wrote_meanwhile(reviewer):
-    article = ArticleFactory()
-    fields = form_in(page(reviewer, url_of(article))) | {"verdict": "not_relevant"}
-    decisions.record_model_analysis(article, Findings("relevant", "S"), model_name="small")
-    reviewer.post(url_of(article), fields)
-    assert Findings.of(Analysis.objects.get()) == Findings("not_relevant", "S", [], [])
 
 
 def test_an_article_can_be_returned_to_the_queue(reviewer):

@@ -9,6 +9,9 @@ from django.db import connection
 from processing.models import Analysis, Article
 from processing.review import decisions
 from processing.review.findings import Findings
+from processing.review.receivers import cover_late_copies
+from processing.review.splitting import split
+from processing.review.undo import undo
 from tests.factories import ArticleFactory, UserFactory
 
 pytestmark = pytest.mark.django_db
@@ -100,22 +103,22 @@ def test_a_models_tokens_are_counted_on_one_copy(story):
 
 def test_a_verdict_keeps_the_models_text_and_undo_makes_it_a_draft_again(story, user):
     drafted = draft(story[0])
-    checked = decisions.give_verdict(story[0], user, "not_relevant")
+    checked = decisions.give_verdict(story[0], user, "not_relevant", seen=drafted.decision)
     after = saved(story[1])
     assert (after.summary, after.model_name, after.to_check) == ("A summary.", "small", False)
 
-    decisions.undo(checked.decision, user)
+    undo(checked.decision, user)
     restored = saved(story[0])
     assert (Findings.of(restored), restored.to_check) == (WRITTEN, True)
-    assert (restored.saved_at, restored.prompt_tokens) == (drafted.saved_at, 90)
+    assert (restored.decision, restored.prompt_tokens) == (drafted.decision, 90)
 
 
 def test_undo_goes_back_one_decision_at_a_time(story, user):
     first = decisions.decide(story[0], user, WRITTEN)
     second = decisions.decide(story[1], user, DISMISSED, seen=first.decision)
-    decisions.undo(second.decision, user)
+    undo(second.decision, user)
     assert Findings.of(saved(story[2])) == WRITTEN
-    decisions.undo(first.decision, user)
+    undo(first.decision, user)
     assert awaiting() == set(story)
 
 
@@ -125,10 +128,10 @@ def test_undo_leaves_other_peoples_work_alone(story, user):
     second = decisions.decide(story[0], colleague, WRITTEN, seen=first.decision)
     for decision in (first.decision, second.decision):
         with pytest.raises(decisions.Conflict):
-            decisions.undo(decision, user)
+            undo(decision, user)
 
     user.delete()
-    decisions.undo(second.decision, colleague)
+    undo(second.decision, colleague)
     assert (saved(story[0]).author, saved(story[0]).user) == (user.username, None)
 
 
@@ -143,7 +146,7 @@ def test_bulk_dismissal_takes_whole_stories_that_await_and_is_undone_whole(
     decision, count = decisions.dismiss(chosen, user)
 
     assert (count, awaiting(), saved(decided).verdict) == (3, {unchosen}, "relevant")
-    decisions.undo(decision, user)
+    undo(decision, user)
     assert awaiting() == {*story, *singles, unchosen}
 
 
@@ -152,10 +155,10 @@ def test_a_late_copy_takes_the_storys_decision_and_follows_its_undo(story, user)
     decision = decisions.give_verdict(story[0], user, "not_relevant").decision
     late, lone = ArticleFactory(story=story[0].story), ArticleFactory()
 
-    decisions.cover_late_copies([late, lone])
+    cover_late_copies([late, lone])
 
     assert (late.awaiting, late.analysis.author, awaiting()) == (False, user.username, {lone})
-    decisions.undo(decision, user)
+    undo(decision, user)
     assert saved(late).to_check
     assert saved(late).inherited
 
@@ -165,13 +168,13 @@ def test_after_a_split_the_decision_stays_with_what_was_read(
     story, user, parted, back_in_the_queue
 ):
     decisions.decide(story[0], user, WRITTEN)
-    decisions.split(story[parted])
+    split(story[parted], user)
     assert awaiting() == {story[number] for number in back_in_the_queue}
     assert Article.objects.values("story").distinct().count() == 2
 
 
 def test_a_decision_does_not_follow_a_copy_that_was_split_off_meanwhile(story, user):
-    decisions.split(Article.objects.get(pk=story[0].pk))
+    split(Article.objects.get(pk=story[0].pk), user)
     decisions.decide(story[0], user, WRITTEN)
     assert awaiting() == set(story[1:])
 
@@ -179,8 +182,8 @@ def test_a_decision_does_not_follow_a_copy_that_was_split_off_meanwhile(story, u
 def test_withdrawing_needs_the_current_decision(story, user):
     decision = decisions.decide(story[0], user, WRITTEN).decision
     with pytest.raises(decisions.Conflict):
-        decisions.withdraw(story[1], seen=uuid4())
-    decisions.withdraw(story[1], seen=decision)
+        decisions.return_to_queue(story[1], user, seen=uuid4())
+    decisions.return_to_queue(story[1], user, seen=decision)
     assert awaiting() == set(story)
 
 
@@ -211,5 +214,5 @@ def test_bulk_dismissal_overrules_a_model_but_keeps_its_text(story, user):
         "not_relevant",
         "A summary.",
     )
-    decisions.undo(decision, user)
+    undo(decision, user)
     assert saved(story[0]).to_check

@@ -1,0 +1,98 @@
+"""The only code that writes an Analysis: it records a revision, and puts it in force."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy as shallow_copy
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from processing.models import Analysis, Article
+from processing.models.analysis import VERSION_FIELDS
+from processing.models.revision import Action, Revision
+from processing.review import tags
+from processing.review.signals import Change, analyses_changed
+from processing.search import catch_up
+
+Values = dict[str, Any]  # of a Version's fields; with no verdict, there is no analysis
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One act, which may change many articles."""
+
+    action: Action
+    made_by: str = ""
+    id: UUID = field(default_factory=uuid4)
+
+    def revision(self, article: Article, values: Values) -> Revision:
+        values = {"decision": self.id} | values
+        return Revision(
+            article=article, step=self.id, action=self.action, made_by=self.made_by, **values
+        )
+
+    def cover(self, original: Article, copies: Sequence[Article], values: Values) -> list[Revision]:
+        """The same for each copy of a story, noting the one on which it was decided."""
+        return [self.revision(copy, values | {"inherited": copy != original}) for copy in copies]
+
+    def save(self, revisions: Sequence[Revision]) -> None:
+        Revision.objects.bulk_create(revisions)
+        put_in_force(self.action, {revision.article: revision.version for revision in revisions})
+
+
+def analysis_of(article: Article) -> Analysis | None:
+    return getattr(article, "analysis", None)
+
+
+def standing_revisions(article_ids: Collection[UUID]) -> defaultdict[UUID, list[Revision]]:
+    """Each article's revisions that are not undone, oldest first."""
+    standing = defaultdict(list)
+    for revision in Revision.objects.filter(article__in=article_ids, undone_at=None).order_by("pk"):
+        standing[revision.article_id].append(revision)
+    return standing
+
+
+def put_in_force(action: Action, versions: Mapping[Article, Values]) -> None:
+    """Makes the analyses of locked articles say this."""
+    changes, saved, removed = [], [], []
+    for article, values in versions.items():
+        before = analysis_of(article)
+        if not values.get("verdict"):
+            removed.append(article.pk)
+            changes += [Change(article.pk, before, None)] if before else []
+        elif not before or before.version != values:
+            after = shallow_copy(before) or Analysis(article=article).completed()
+            for name, value in values.items():
+                setattr(after, name, value)
+            article.analysis, article.awaiting = after, False
+            saved.append(after)
+            changes.append(Change(article.pk, before, after))
+    unreported().filter(article__in=removed).delete()
+    unreported().bulk_create(
+        saved,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=[*VERSION_FIELDS, "changed_at"],
+    )
+    follow_up(action, changes)
+
+
+def unreported() -> QuerySet[Analysis]:
+    """Writes through `Analysis.objects` would be taken for those of users' own code."""
+    return QuerySet(Analysis)
+
+
+def follow_up(action: Action, changes: Sequence[Change]) -> None:
+    """Brings along all that depends on the analyses, and tells whoever listens."""
+    if not changes:
+        return
+    arrived = [change.article_id for change in changes if not change.before]
+    left = [change.article_id for change in changes if not change.after]
+    Article.objects.filter(pk__in=arrived).update(awaiting=False)
+    Article.objects.filter(pk__in=left).update(awaiting=True)
+    tags.index(changes)
+    analyses_changed.send(Analysis, action=action, changes=changes)
+    transaction.on_commit(catch_up, robust=True)
