@@ -10,6 +10,7 @@ from uuid import UUID, uuid4
 from django.db import transaction
 from django.db.models import QuerySet
 
+from processing.ingest.announcements import announce_analyses
 from processing.models import Analysis, Article
 from processing.models.analysis import VERSION_FIELDS
 from processing.models.revision import Action, Revision
@@ -96,3 +97,4 @@ def follow_up(action: Action, changes: Sequence[Change]) -> None:
     tags.index(changes)
     analyses_changed.send(Analysis, action=action, changes=changes)
     transaction.on_commit(catch_up, robust=True)
+    announce_analyses([change.after for change in changes if isinstance(change.after, Analysis)])
