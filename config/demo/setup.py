@@ -1,4 +1,4 @@
-"""Serves the sample site on loopback, adds it as three sources, and collects them."""
+"""Serves the sample site on loopback, adds it as four sources, and collects them."""
 
 import threading
 from collections.abc import Iterator
@@ -14,6 +14,10 @@ from collection.models import ScraperSetting
 from config.demo.site import SampleSite
 from processing.models import SourceType, Topic
 
+_TOPICS = {
+    "Growing": "What we learn from the fields, the garden and the orchard",
+    "Machines": "Tools, pumps and robots for a small farm",
+}
 _FEED = "Field Notes"
 _SOURCES: dict[str, dict[str, Any]] = {
     _FEED: {"path": "/notes/feed.xml", "topic": "Growing", "keywords": ["-sponsored"]},
@@ -31,6 +35,13 @@ _SOURCES: dict[str, dict[str, Any]] = {
         "fetch_pdf": True,
         "keywords": ["robot*", "harvest*", "soil"],
     },
+    "Sample abstracts": {
+        "path": "/api/abstracts",
+        "topic": "Machines",
+        "source_type": SourceType.ARXIV,
+        "arxiv_query": "all:farm",
+        "fetch_pdf": False,
+    },
 }
 
 
@@ -41,12 +52,13 @@ def demo_site() -> Iterator[None]:
         for name, sample in _SOURCES.items():
             fields = dict(sample)
             url = f"http://127.0.0.1:{server.server_port}{fields.pop('path')}"
-            fields["topic"] = Topic.objects.get_or_create(name=fields["topic"])[0]
+            about = {"description": _TOPICS[fields["topic"]]}
+            fields["topic"] = Topic.objects.get_or_create(name=fields["topic"], defaults=about)[0]
             ScraperSetting.objects.update_or_create(
                 source=name, defaults={"url": url}, create_defaults=fields | {"url": url}
             )
         try:
-            # Only for the samples: sources that the visitor adds get the usual manners.
+            # Only for the samples: sources that the visitor adds get the usual pace.
             with override_settings(GLEANERY_HOST_INTERVAL=0, GLEANERY_ARXIV_INTERVAL=0):
                 _collect_samples()
             yield

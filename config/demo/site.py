@@ -12,9 +12,10 @@ from urllib.parse import urlsplit
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-POSTS_PER_PAGE = 3
+POSTS_PER_PAGE = 6
 
 _FOLDER = Path(__file__).parent
+_ATOM = "application/atom+xml"
 _HTML = "text/html; charset=utf-8"
 
 
@@ -50,7 +51,8 @@ def _pages(base: str) -> dict[str, tuple[str, bytes]]:
         "/notes/feed.xml": render("feed.xml", "application/rss+xml", posts=notes),
         "/shed/": render("listing.html", posts=shed[:POSTS_PER_PAGE], older="/shed/page/2"),
         "/shed/page/2": render("listing.html", posts=shed[POSTS_PER_PAGE:]),
-        "/api/query": render("papers.xml", "application/atom+xml", papers=content["papers"]),
+        "/api/query": render("papers.xml", _ATOM, papers=content["papers"]),
+        "/api/abstracts": render("papers.xml", _ATOM, papers=content["abstracts"]),
         "/pdf/2613.00001": ("application/pdf", (_FOLDER / "paper.pdf").read_bytes()),
     }
     for folder, name, posts in [("notes", "Field Notes", notes), ("shed", "The Tool Shed", shed)]:

@@ -9,8 +9,8 @@
     <summary>{{ paper.abstract }}</summary>
     <published>{{ paper.date|date:"c" }}</published>
     <author><name>Sample Desk</name></author>
-    <category term="cs.RO"/>
-    <link href="{{ base }}/pdf/{{ paper.id }}" rel="related" type="application/pdf"/>
+    <category term="{{ paper.category }}"/>
+    {% if paper.has_pdf %}<link href="{{ base }}/pdf/{{ paper.id }}" rel="related" type="application/pdf"/>{% endif %}
   </entry>
   {% endfor %}
 </feed>
