@@ -1,11 +1,14 @@
-"""The desk's answers that are not pages."""
+"""The article list as a file."""
+
+from itertools import chain
 
 from django.http import Http404, HttpRequest, JsonResponse, StreamingHttpResponse
 from django.utils import timezone
 
 from processing.admin.desk import DeskView
-from processing.delivery.export import CONTENT_TYPES, export_lines
+from processing.delivery.export import FORMATS, export
 from processing.models import Origin
+from processing.query.paging import Order, Walk
 from processing.text.cleaning import one_line
 
 MOST_SUGGESTIONS = 20
@@ -13,12 +16,14 @@ MOST_SUGGESTIONS = 20
 
 class Export(DeskView):
     def get(self, request: HttpRequest, format: str) -> StreamingHttpResponse:
-        if format not in CONTENT_TYPES:
+        if format not in FORMATS:
             raise Http404
         name = f"articles-{timezone.localdate()}.{format}"
+        order = Order.OLDEST if self.listing.is_worklist else Order.NEWEST
+        parts = export(Walk(self.listing.filter, order), format)
         return StreamingHttpResponse(
-            export_lines(self.listing.articles, format),
-            content_type=CONTENT_TYPES[format],
+            chain(["\ufeff"], parts) if format == "csv" else parts,  # or Excel misreads UTF-8
+            content_type=FORMATS[format].content_type,
             headers={"Content-Disposition": f'attachment; filename="{name}"'},
         )
 

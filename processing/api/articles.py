@@ -11,10 +11,11 @@ from ninja.errors import AuthorizationError
 
 from processing.api import schemas
 from processing.api.auth import user_of
-from processing.api.paging import Page, by_date, by_rank
+from processing.api.paging import BEST, page_of
 from processing.delivery.records import Record, analysis_record, records
 from processing.models import Article
-from processing.query.filters import ArticleFilter
+from processing.query.filters import MEANINGS, ArticleFilter
+from processing.query.paging import Order
 from processing.review import decisions
 from processing.review.findings import Findings
 from processing.text.cleaning import one_line
@@ -22,16 +23,18 @@ from processing.text.cleaning import one_line
 router = Router(tags=["Articles"])
 
 
-@router.get("/articles", response=schemas.ArticlePage, summary="List or search articles")
+@router.get("/articles", response=schemas.ArticleList, summary="List or search articles")
 def list_articles(request: HttpRequest, query: Query[schemas.ArticleQuery]) -> Record:
     """The text is left out. Follow `next` until it is null."""
     if unknown := request.GET.keys() - schemas.ArticleQuery.model_fields.keys():
         # A mistyped filter must not pass for a list of matches.
         raise ValidationError(f"There is no parameter named “{one_line(min(unknown))}”.")
-    page = _page(query)
+    wanted = ArticleFilter(**query.model_dump(include=set(MEANINGS)))
+    order = query.order or (BEST if (wanted.search or "").strip() else Order.NEWEST)
+    ids, cursor = page_of(wanted, order, query.cursor, query.limit)
     return {
-        "results": list(records(page.ids, with_text=False)),
-        "next": page.next_cursor and _address_with(request, page.next_cursor),
+        "results": list(records(ids, scope=wanted.scope, text_limit=0)),
+        "next": cursor and _address_with(request, cursor),
     }
 
 
@@ -48,7 +51,7 @@ def read_article(request: HttpRequest, id: UUID) -> Record:
 
 @router.post(
     "/articles/{id}/analysis",
-    response={201: schemas.Analysis, 404: schemas.Problem, 409: schemas.Clash},
+    response={201: schemas.Analysis, 404: schemas.Problem, 409: schemas.Conflict},
     summary="Save an article's analysis",
 )
 def save_analysis(request: HttpRequest, id: UUID, body: schemas.NewAnalysis) -> Status[Any]:
@@ -65,14 +68,6 @@ def save_analysis(request: HttpRequest, id: UUID, body: schemas.NewAnalysis) -> 
         current = conflict.current and analysis_record(conflict.current)
         return Status(409, {"detail": str(conflict), "current": current})
     return Status(201, analysis_record(analysis))
-
-
-def _page(query: schemas.ArticleQuery) -> Page:
-    wanted = ArticleFilter(**query.model_dump(exclude={"order", "limit", "cursor"}))
-    order = query.order or ("best" if query.search.strip() else "newest")
-    if order == "best":
-        return by_rank(wanted, query.cursor, query.limit)
-    return by_date(wanted, query.cursor, query.limit, newest_first=order == "newest")
 
 
 def _address_with(request: HttpRequest, cursor: str) -> str:

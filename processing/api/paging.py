@@ -1,23 +1,29 @@
 """Cuts a list of articles into pages, each with a cursor that leads to the next."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
 
 from processing.models import Article
 from processing.query.filters import ArticleFilter
-from processing.query.paging import BAD_CURSOR, DEEPEST_RANK, Cursor, first_cursors, in_order
+from processing.query.paging import BAD_CURSOR, DEEPEST_RANK, Cursor, Walk
 from processing.search import find
 
-
-@dataclass(frozen=True, slots=True)
-class Page:
-    ids: list[UUID]
-    next_cursor: str | None
+BEST = "best"
 
 
-def by_rank(wanted: ArticleFilter, cursor: str, size: int) -> Page:
+def page_of(
+    wanted: ArticleFilter, order: str, cursor: str, size: int
+) -> tuple[list[UUID], str | None]:
+    """The page's articles, and the next page's cursor."""
+    if order == BEST:
+        return _best_matches(wanted, cursor, size)
+    found = Walk(wanted, order).places(Cursor.parse(cursor) if cursor else None, size + 1)
+    return [place.pk for place in found[:size]], str(found[size - 1]) if found[size:] else None
+
+
+def _best_matches(wanted: ArticleFilter, cursor: str, size: int) -> tuple[list[UUID], str | None]:
     if not (search := (wanted.search or "").strip()):
         raise ValidationError("The order “best” needs a search.")
     if cursor and cursor not in map(str, range(DEEPEST_RANK)):
@@ -27,12 +33,4 @@ def by_rank(wanted: ArticleFilter, cursor: str, size: int) -> Page:
     articles = replace(wanted, search=None).apply(Article.objects.only("pk"))
     hits = find(articles, search, offset=start, limit=end - start + 1)
     ids = [hit.article.pk for hit in hits]
-    return Page(ids[: end - start], str(end) if ids[end - start :] and end < DEEPEST_RANK else None)
-
-
-def by_date(wanted: ArticleFilter, cursor: str, size: int, *, newest_first: bool) -> Page:
-    articles = wanted.apply(Article.objects.filter(scraped_at__isnull=False))
-    after = Cursor.parse(cursor) if cursor else None
-    ordered = in_order(articles, wanted.status, newest_first=newest_first, after=after)
-    found = first_cursors(ordered, size + 1)
-    return Page([row.pk for row in found[:size]], str(found[size - 1]) if found[size:] else None)
+    return ids[: end - start], str(end) if ids[end - start :] and end < DEEPEST_RANK else None

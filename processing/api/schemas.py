@@ -3,10 +3,10 @@
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, create_model
 
 from processing.models import SourceType, Verdict
-from processing.query.filters import Status
+from processing.query.filters import MEANINGS
 
 
 def _without_nul(text: str) -> str:
@@ -19,15 +19,13 @@ Text = Annotated[str, AfterValidator(_without_nul)]
 Moment = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 
 
-class ArticleQuery(BaseModel):
-    search: Text = Field("", description='Words, "a phrase", or -excluded.')
-    topic: Text = Field("", description="A topic's name, or (none).")
-    source: Text = Field("", description="A source's name.")
-    type: Text = Field("", description=f"One of {', '.join(SourceType.values)}.")
-    status: Text = Field("", description=f"One of {', '.join(Status.values)}.")
-    since: Text = Field("", description="Collected on or after this ISO 8601 day or moment.")
-    until: Text = Field("", description="Collected on or before this day or moment.")
-    order: Literal["newest", "oldest", "best"] | None = Field(
+_filters: dict[str, Any] = {
+    name: (Text, Field("", description=meaning)) for name, meaning in MEANINGS.items()
+}
+
+
+class ArticleQuery(create_model("Filters", **_filters)):  # type: ignore[misc]
+    order: Literal["newest", "oldest", "likely", "decided", "best"] | None = Field(
         None, description="By default a search's best matches come first, and otherwise the newest."
     )
     limit: int = Field(50, ge=1, le=200, description="Articles to a page.")
@@ -54,6 +52,7 @@ class Analysis(BaseModel):
     author: str | None = Field(description="A user's name, or else the model's.")
     model: str | None
     to_check: bool = Field(description="A model wrote it, and no person has checked it.")
+    unread: bool = Field(description="It was dismissed in bulk, without being read.")
     decision: UUID = Field(description="Names this version of the analysis.")
     saved_at: Moment
 
@@ -83,6 +82,9 @@ class ListedArticle(BaseModel):
     story: UUID = Field(description="Shared by the copies of one text.")
     arxiv: ListedPaper | None
     analysis: Analysis | None
+    topics: list[str] = Field(description="All that it belongs to, `topic` first.")
+    sources: list[str] = Field(description="All that listed it, `source_name` first.")
+    score: float | None = Field(description="Higher is likelier to be relevant. No probability.")
 
 
 class Article(ListedArticle):
@@ -90,7 +92,7 @@ class Article(ListedArticle):
     arxiv: Paper | None
 
 
-class ArticlePage(BaseModel):
+class ArticleList(BaseModel):
     results: list[ListedArticle]
     next: str | None = Field(description="The next page's address, or null on the last.")
 
@@ -99,5 +101,5 @@ class Problem(BaseModel):
     detail: str
 
 
-class Clash(Problem):
+class Conflict(Problem):
     current: Analysis | None

@@ -1,20 +1,32 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from processing.delivery.export import CONTENT_TYPES, export_lines
-from processing.management.base import GleaneryCommand
-from processing.management.filter_options import add_filters, filtered
-from processing.models import Article
+from django.core.exceptions import ValidationError
+
+from processing.delivery.export import FORMATS, export
+from processing.management.base import GleaneryCommand, UsageError
+from processing.management.filter_options import add_filters, filter_from
+from processing.query.paging import Order, Walk
 
 
 class Command(GleaneryCommand):
-    help = "Streams articles to standard output, oldest first."
+    help = "Streams articles to standard output."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--format", type=str.lower, choices=CONTENT_TYPES, default="jsonl")
+        parser.add_argument("--format", type=str.lower, choices=FORMATS, default="jsonl")
+        parser.add_argument(
+            "--order",
+            type=str.lower,
+            choices=Order.values,
+            default=Order.OLDEST.value,
+            help="The default is the oldest first, by time of collection.",
+        )
         add_filters(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        articles = filtered(Article.objects.all(), options).order_by("scraped_at", "id")
-        for line in export_lines(articles, options["format"]):
-            self.stdout.write(line, ending="")
+        try:
+            parts = export(Walk(filter_from(options), options["order"]), options["format"])
+        except ValidationError as error:
+            raise UsageError(" ".join(error.messages)) from None
+        for part in parts:
+            self.stdout.write(part, ending="")

@@ -8,9 +8,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from processing.api import paging
-from processing.delivery.export import export_lines
 from processing.models import Article
 from tests.factories import AnalysisFactory, ArticleFactory, ArxivMetadataFactory, TopicFactory
+from tests.processing.delivery.exporting import export_lines
 
 
 def titles(api, address, between_pages=lambda: None):
@@ -26,7 +26,7 @@ def titles(api, address, between_pages=lambda: None):
 def test_an_article_is_the_record_that_the_export_writes(api):
     paper = ArxivMetadataFactory(sections={"Z": "z", "A": "a"}, article__topic=TopicFactory())
     AnalysisFactory(article=paper.article, user=api.user)
-    [line] = export_lines(Article.objects.all(), "jsonl")
+    [line] = export_lines("jsonl")
     served = api.get(f"/api/articles/{paper.article_id}").json()
     assert served == json.loads(line)
     assert list(served["arxiv"]["sections"]) == ["Z", "A"]
@@ -81,10 +81,10 @@ def test_a_list_loads_no_text_and_no_query_for_each_row(api):
     with CaptureQueriesContext(connection) as one:
         api.get("/api/articles?limit=1")
     count = len(one)
-    with CaptureQueriesContext(connection) as five:
-        assert len(api.get("/api/articles").json()["results"]) == 5
-    assert len(five) == count
-    assert not any('"content"' in q["sql"] or '"sections"' in q["sql"] for q in five)
+    with CaptureQueriesContext(connection) as four:
+        assert len(api.get("/api/articles?limit=4").json()["results"]) == 4
+    assert len(four) == count
+    assert not any('"content"' in q["sql"] or '"sections"' in q["sql"] for q in four)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Brings articles in from JSON Lines or RIS. It makes no request."""
