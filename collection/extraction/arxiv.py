@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
+from collection.extraction.credits import author_names
 from collection.extraction.dates import parse_date
 from collection.extraction.documents import Document, UnreadableError
 from collection.extraction.results import ArxivReply, Paper
@@ -57,7 +58,7 @@ def _paper(entry: Element, base: str) -> Paper | None:
         arxiv_id=arxiv_id,
         title=title,
         abstract=abstract,
-        authors=tuple(filter(None, names)),
+        authors=author_names(names),
         published_at=parse_date(_text(entry, f"{_ATOM}published")),
         categories=_categories(entry),
         pdf_url=absolute_url(_pdf_link(entry), base),

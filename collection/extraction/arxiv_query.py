@@ -5,25 +5,46 @@ import re
 _OPERATORS = {"AND", "OR", "ANDNOT"}
 _TOKEN = re.compile(r'[()]|(?:\w+:)?(?:"[^"]*"|\[[^\]]*\])|[^\s()]+')
 _FIELD = re.compile(r"\w+:")
-_AS_IN_ADDRESSES = re.compile(r"\+(AND|OR|ANDNOT)\+")
+_AS_IN_ADDRESSES = re.compile(r"\+(?:AND\+NOT|AND|OR|ANDNOT|NOT)\+")
+_LONE_NOT = "The query's NOT needs a term before it to leave out from, as in “a NOT b”."
 
 
 def quote_query(query: str) -> str:
     """arXiv joins loose words with OR, so `ti:digital twin` becomes `ti:"digital twin"`."""
-    query = _AS_IN_ADDRESSES.sub(r" \1 ", re.sub(r"[“”„]", '"', query))
+    query = _AS_IN_ADDRESSES.sub(
+        lambda found: found[0].replace("+", " "), re.sub(r"[“”„]", '"', query)
+    )
     if query.count('"') % 2:
         raise ValueError("The query has a quotation mark that is never closed.")
     tokens = _TOKEN.findall(re.sub(r"(?<=\w:)\s+", "", query))
     _check_parentheses(tokens)
     terms: list[list[str]] = []
-    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
-        if token.upper() in _OPERATORS and (following == "(" or _FIELD.match(following)):
-            token = token.upper()
+    for token in _with_operators(tokens):
         if terms and _is_loose(token) and not _FIELD.match(token) and _is_loose(terms[-1][0]):
             terms[-1].append(token)
         else:
             terms.append([token])
     return " ".join(map(_spell, terms)).replace("( ", "(").replace(" )", ")").replace(": (", ":(")
+
+
+def _with_operators(tokens: list[str]) -> list[str]:
+    """Spells NOT as ANDNOT. In lower case, a word is an operator only before a field or a group."""
+    spelled: list[str] = []
+    for token in reversed(tokens):
+        following = spelled[-1] if spelled else ""
+        starts_term = following in ("(", "NOT") or _FIELD.match(following)
+        if token.upper() in {*_OPERATORS, "NOT"} and starts_term:
+            token = token.upper()
+        if following == "NOT":
+            if token in {"OR", "ANDNOT", "NOT", "("} or token.endswith(":"):
+                raise ValueError(_LONE_NOT)
+            spelled[-1] = "ANDNOT"
+            if token == "AND":
+                continue
+        spelled.append(token)
+    if spelled[-1:] == ["NOT"]:
+        raise ValueError(_LONE_NOT)
+    return spelled[::-1]
 
 
 def _is_loose(token: str) -> bool:

@@ -29,7 +29,12 @@ class Document:
         is_json = "json" in self.content_type and opening.lstrip().startswith((b"{", b"["))
         return not is_json and (is_wide or controls <= _MOST_STRAY_CONTROLS)
 
-    def html(self) -> str:
-        from w3lib.encoding import html_to_unicode  # only worker processes pay for the import
+    @property
+    def is_pdf(self) -> bool:
+        return self.body[:_SAMPLE_BYTES].lstrip().startswith(b"%PDF-")
 
-        return html_to_unicode(self.content_type, self.body)[1]
+    def text(self, charset: str | None = None) -> str:
+        """Decoded as a browser would. A `charset` yields only to a byte order mark."""
+        from w3lib.encoding import html_to_unicode  # only parser processes pay for the import
+
+        return html_to_unicode(f"charset={charset}" if charset else self.content_type, self.body)[1]

@@ -4,7 +4,6 @@ Each imports its parser only when called, so the main process never pays for one
 """
 
 from collections.abc import Collection, Mapping
-from io import BytesIO
 
 from collection.extraction.documents import Document, UnreadableError
 from collection.extraction.results import (
@@ -14,7 +13,6 @@ from collection.extraction.results import (
     Feed,
     ListingPage,
     Pdf,
-    SitemapEntry,
     Survey,
 )
 
@@ -23,12 +21,6 @@ def feed(document: Document) -> Feed:
     from collection.extraction.feeds.reader import read_feed
 
     return read_feed(document)
-
-
-def sitemap(document: Document) -> tuple[SitemapEntry, ...]:
-    from collection.extraction.sitemaps import read_sitemap
-
-    return tuple(read_sitemap(BytesIO(document.body), document.url))
 
 
 def arxiv_reply(document: Document) -> ArxivReply:
@@ -57,7 +49,7 @@ def pdf(document: Document) -> Pdf:
 
 def article(document: Document, selectors: Mapping[str, str], entry: Entry) -> ExtractedPage:
     """What an entry's link leads to: a web page, or now and then a PDF."""
-    if document.body.lstrip().startswith(b"%PDF-") or "application/pdf" in document.content_type:
+    if document.is_pdf or "application/pdf" in document.content_type:
         paper = pdf(document)
         return ExtractedPage("\n\n".join(paper.sections.values()), paper.title)
     if not document.is_text:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+BOT_CHECK = "a bot check"  # one of the values of ExtractedPage.blocked_as
+
 
 @dataclass(frozen=True, slots=True)
 class Announcement:
@@ -28,7 +30,8 @@ class Entry:
     authors: tuple[str, ...] = ()
     is_media: bool = False  # the link leads to audio, video or an image
     original_url: str = ""  # where `url` leads, if it is a feed proxy's or an alert's redirect
-    permalink: str = ""  # a link post's own page; `url` is then the article that it comments on
+    is_link_post: bool = False  # its title, author and text are a comment on the article at `url`
+    permalink: str = ""  # a link post's own page, if the feed gives one
     announcement: Announcement | None = None
 
 
@@ -93,10 +96,6 @@ class ExtractedPage:
     refresh_url: str = ""  # where its meta refresh leads, unless it has an article
     canonical_url: str = ""
     next_page: str = ""  # the address at which this same article goes on
-
-    @property
-    def wall(self) -> str:
-        return self.blocked_as
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,16 @@ _TRACKING = re.compile(
 )
 _LOGIN = re.compile(r"^(\w+://)[^/?#]*@")
 _SCHEME_AND_WWW = re.compile(r"https?://(?:www\.)?", re.IGNORECASE)
+# Most links are like this, and resolving them would change nothing.
+_PLAIN_URL = re.compile(
+    r"https?://[a-z\d][a-z\d.-]*+(?::[1-5]?[1-9]\d{0,3})?/[\w/.,:=~%+@-]*+(?:\?[\w/.=&%+-]++)?",
+    re.ASCII,
+)
+_WRAPPER = re.compile(
+    r"https?://[^?#]+/(?:url|redir(?:ect)?|out|away|l|(?:api)?click)(?:\.\w+|/)?\?(?:[^#]*?&)??"
+    r"(?:url|q|u|to|target|dest(?:ination)?)=(https?(?::|%3A)[^&#]+)",
+    re.IGNORECASE,
+)
 _REFRESH = re.compile(
     r"""\s*+[\d.]++[\s;,]++(?:url\s*+=\s*+)?(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE
 )
@@ -26,10 +36,12 @@ _PAPER_PATH = re.compile(
 def absolute_url(link: str, base: str) -> str:
     """The link as an absolute http(s) address, or "" if it is no such thing."""
     link = link.strip()
+    if not link or _PLAIN_URL.fullmatch(link):
+        return link
     try:
         url = urljoin(base, link)
         parts = urlsplit(url)
-        usable = link and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         return ""
     return url if usable else ""
@@ -45,6 +57,12 @@ def canonical_url(url: str) -> str:
     parts = urlsplit(url)
     query = "&".join(pair for pair in parts.query.split("&") if pair and not _TRACKING.match(pair))
     return urlunsplit(parts._replace(query=query))
+
+
+def wrapped_url(url: str) -> str:
+    """Where a link such as an alert's /url?q=https://... leads, or "" if it is no such link."""
+    wrapper = _WRAPPER.match(url) if "?" in url else None
+    return absolute_url(unquote(wrapper[1]), "") if wrapper else ""
 
 
 def page_address(url: str) -> str:
@@ -64,6 +82,8 @@ def refresh_target(refresh: str, base: str) -> str:
 
 
 def is_arxiv_host(url: str) -> bool:
+    if "arxiv.org" not in url.lower():  # asked of every link, and splitting one is slow
+        return False
     return f".{urlsplit(url).hostname}".rstrip(".").endswith(".arxiv.org")
 
 

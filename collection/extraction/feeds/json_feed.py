@@ -3,31 +3,36 @@
 import json
 from typing import Any
 
-from collection.extraction.documents import Document, UnreadableError
+from collection.extraction.documents import UnreadableError
 from collection.extraction.feeds.entries import make_entry
-from collection.extraction.feeds.text import body_text, one_line, storable, tidy_lines
-from collection.extraction.results import Entry, Feed
+from collection.extraction.feeds.link_posts import Item, mark_link_posts
+from collection.extraction.feeds.text import PLAIN_BY_DEFAULT, body_text, label_text, tidy_lines
+from collection.extraction.results import Feed
+from processing.text.cleaning import storable
 from processing.text.links import absolute_url
 
 JsonObject = dict[str, Any]
 
 
-def read_json_feed(document: Document) -> Feed:
-    feed = _load(document.body)
+def read_json_feed(text: str, url: str) -> Feed:
+    feed = _load(text)
     if "jsonfeed.org" not in _string(feed, "version") or not isinstance(feed.get("items"), list):
         raise UnreadableError("The response is JSON, but not a JSON Feed.")
     authors = _authors(feed)
+    site_url = absolute_url(_string(feed, "home_page_url"), url)
+    items = [_item(item, url, authors) for item in _objects(feed["items"])]
     return Feed(
-        title=one_line(_string(feed, "title")),
-        site_url=absolute_url(_string(feed, "home_page_url"), document.url),
-        entries=tuple(_entry(item, document.url, authors) for item in _objects(feed["items"])),
+        title=label_text(_string(feed, "title")),
+        site_url=site_url,
+        entries=mark_link_posts(items, (site_url, url)),
+        next_page=absolute_url(_string(feed, "next_url"), url),
     )
 
 
-def _load(body: bytes) -> JsonObject:
+def _load(text: str) -> JsonObject:
     try:
         # Numbers are kept as written, because some feeds use them as ids.
-        feed: JsonObject = json.loads(body, strict=False, parse_int=str, parse_float=str)
+        feed: JsonObject = json.loads(text, strict=False, parse_int=str, parse_float=str)
     except RecursionError as error:
         raise UnreadableError("The response is JSON that is nested too deeply.") from error
     except ValueError as error:
@@ -37,18 +42,18 @@ def _load(body: bytes) -> JsonObject:
     return feed
 
 
-def _entry(item: JsonObject, base: str, feed_authors: list[str]) -> Entry:
+def _item(item: JsonObject, base: str, feed_authors: list[str]) -> Item:
     guid = _string(item, "id")
     link = _string(item, "url") or _string(item, "external_url")
     url = absolute_url(link, base) if link else absolute_url(guid, "")
     content = body_text(_string(item, "content_html")) or tidy_lines(_string(item, "content_text"))
-    return make_entry(
+    entry = make_entry(
         url=url,
         guid=guid,
-        title=one_line(_string(item, "title")),
-        description=body_text(_string(item, "summary")),
+        title=label_text(_string(item, "title")),
+        description=body_text(_string(item, "summary"), PLAIN_BY_DEFAULT),
         contents=[content],
-        dates=(_string(item, "date_published"), _string(item, "date_modified")),
+        date=_string(item, "date_published") or _string(item, "date_modified"),
         authors=_authors(item) or feed_authors,
         link_types=(
             _string(attachment, "mime_type")
@@ -56,6 +61,7 @@ def _entry(item: JsonObject, base: str, feed_authors: list[str]) -> Entry:
             if _string(attachment, "url") == link
         ),
     )
+    return Item(entry, [absolute_url(guid, "")], "<blockquote" in _string(item, "content_html"))
 
 
 def _authors(owner: JsonObject) -> list[str]:
@@ -65,7 +71,7 @@ def _authors(owner: JsonObject) -> list[str]:
 
 def _string(owner: JsonObject, key: str) -> str:
     value = owner.get(key)
-    return storable(value).strip() if isinstance(value, str) else ""
+    return storable(value.replace("\r\n", "\n")).strip() if isinstance(value, str) else ""
 
 
 def _objects(values: object) -> list[JsonObject]:

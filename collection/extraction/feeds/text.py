@@ -1,10 +1,12 @@
-"""Turns a feed's fields into plain text. What a field says about its own type is only a hint."""
+"""Turns a feed's fields into plain text."""
 
+import html
 import re
 
 from collection.extraction.documents import UnreadableError
 from collection.extraction.feeds.references import unescape
 from collection.extraction.pages.fragments import html_to_text
+from processing.text.cleaning import one_line
 
 # A `<` alone proves nothing: "ban for <16s", "Vec<T>" and "$a<b$" are text.
 _MARKUP = re.compile(
@@ -17,25 +19,32 @@ _TITLE_MARKUP = re.compile(
     r"|\S ?<br ?/>|<img\s++\w++=",
     re.IGNORECASE,
 )
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+# In a field that is plain only by default, a tag or two may be what the text is about.
+_SURE_MARKUP = re.compile(r"\A<\w|</p>|<br ?/|<(?:a|img) [^<>]{0,200}(?:href|src)=", re.IGNORECASE)
+_PLAIN_TYPES = ("text", "plain", "text/plain")
+_WINDOWS_PUNCTUATION = re.compile(r"[\x80-\x9f]")  # XML reads &#146; as a control character
 _TAG = re.compile(r"<[^<>]*+>")
 _BLANK_LINES = re.compile(r"\n{3,}")
 
-
-def storable(text: str) -> str:
-    """The text without NUL and lone surrogates, which databases refuse."""
-    return _UNSTORABLE.sub("", text)
+PLAIN_BY_DEFAULT = "default"
 
 
-def one_line(field: str) -> str:
+def label_text(field: str, kind: str = "") -> str:
     """A title or a name. Feeds escape these once, twice or not at all."""
-    text = _from_html(field) if _TITLE_MARKUP.search(field) else unescape(field)
-    return " ".join(text.split())
+    if "html" in kind:
+        return one_line(body_text(field))
+    field = _with_punctuation(field)
+    is_html = kind not in _PLAIN_TYPES and "<" in field and _TITLE_MARKUP.search(field)
+    return one_line(_from_html(field) if is_html else unescape(field))
 
 
-def body_text(field: str) -> str:
-    """A description or content, which is HTML unless it has no tags."""
-    return _from_html(field) if _MARKUP.search(field) else tidy_lines(unescape(field))
+def body_text(field: str, kind: str = "") -> str:
+    """A description or content, of the type that it declares. HTML may have no tags at all."""
+    field = _with_punctuation(field)
+    if kind in _PLAIN_TYPES:
+        return tidy_lines(field)
+    is_html = _MARKUP.search(field) and (kind != PLAIN_BY_DEFAULT or _SURE_MARKUP.search(field))
+    return _from_html(field) if is_html else tidy_lines(unescape(field))
 
 
 def tidy_lines(text: str) -> str:
@@ -49,6 +58,12 @@ def first_words(text: str, length: int) -> str:
     # Text with no spaces, such as Chinese, is cut at the length itself.
     last_space = text.rfind(" ", length // 2, length)
     return text[: last_space if last_space > 0 else length - 1].rstrip() + "…"
+
+
+def _with_punctuation(field: str) -> str:
+    if field.isascii():
+        return field
+    return _WINDOWS_PUNCTUATION.sub(lambda code: html.unescape(f"&#{ord(code[0])};"), field)
 
 
 def _from_html(markup: str) -> str:

@@ -39,7 +39,7 @@ class Markup:
 
 
 def parse(document: Document) -> Markup:
-    soup = BeautifulSoup(document.html(), builder=_BrowserTreeBuilder())
+    soup = BeautifulSoup(document.text(), builder=_BrowserTreeBuilder())
     base = soup.find("base", href=True)
     declared = absolute_url(attribute(base, "href"), document.url) if base else ""
     return Markup(soup, document.url, declared or document.url)

@@ -13,7 +13,7 @@ from collection.extraction.selectors import PAGE_KEYS
 
 def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) -> ExtractedPage:
     """The page's article. Its date and authors are looked for only if the entry lacks them."""
-    html = document.html()
+    html = document.text()
     if document.content_type.strip().lower().startswith("text/plain"):
         text = "\n".join(html.replace("\0", "").splitlines()).strip("\n").rstrip()
         return ExtractedPage(text, matches_entry=echoes(text, entry))

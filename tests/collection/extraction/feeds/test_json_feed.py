@@ -70,3 +70,7 @@ def test_cut_off_json_is_refused():
 def test_absurd_nesting_is_refused():
     with pytest.raises(UnreadableError, match="nested"):
         read('{"items":' + "[" * 100_000)
+
+
+def test_a_json_feed_names_its_older_page():
+    assert read(json_feed(next_url="/2.json")).next_page == "https://site.example/2.json"

@@ -11,6 +11,8 @@ from tests.collection.extraction.feeds.samples import atom, read, rss
         ("\ufeff \n", "empty"),
         ("<!DOCTYPE html><h1>Down for maintenance</h1>", "web page"),
         (f"<html><body><pre>{rss('<title>An example</title>')}</pre></body></html>", "web page"),
+        ("<html><svg><rdf:RDF><cc:Work/></rdf:RDF></svg></html>", "web page"),
+        ("%PDF-1.7 <rdf:RDF><rdf:Description/></rdf:RDF>", "is a PDF"),
         ("Too many requests", "not an RSS, Atom or JSON feed"),
         ("[1, 2]", "not an RSS, Atom or JSON feed"),
         ('<opml version="2.0"><body/></opml>', "not an RSS, Atom or JSON feed"),

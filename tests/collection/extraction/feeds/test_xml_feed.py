@@ -188,3 +188,79 @@ def test_one_absurdly_nested_entry_keeps_its_words_and_spares_the_feed():
     html = "<div>" * 20_000 + "Deep</div>"
     feed = read(rss(f"<description><![CDATA[{html}]]></description>", "<title>Next</title>"))
     assert titles(feed) == ["Deep", "Next"]
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        '<content type="text">{}</content>',
+        "<summary>{}</summary>",
+        '<media:description type="plain">{}</media:description>',
+    ],
+)
+def test_plain_text_keeps_words_that_look_like_tags(field):
+    written = "Put &lt;name&gt;Ann&lt;/name&gt; after &lt;br&gt;."
+    assert only_entry(atom(field.format(written))).text == "Put <name>Ann</name> after <br>."
+
+
+def test_a_plain_title_keeps_words_that_look_like_tags():
+    entry = only_entry(atom('<title type="text">Why &lt;b&gt;…&lt;/b&gt; is back</title>'))
+    assert entry.title == "Why <b>…</b> is back"
+
+
+def test_html_that_forgot_its_type_is_still_html():
+    assert only_entry(atom("<content>&lt;p&gt;One&lt;/p&gt;</content>")).text == "One"
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        '<link rel="http://www.iana.org/assignments/relation/alternate" href="/1"/>',
+        '<id>urn:1</id><content type="text/html" src="/1"/>',
+    ],
+)
+def test_atom_has_other_ways_to_give_the_link(link):
+    assert only_entry(atom(link)).url == "https://site.example/1"
+
+
+def test_a_copied_entry_has_the_author_of_its_source():
+    author = "<author><name>{}</name></author>".format
+    body = atom(f"<title>One</title><source>{author('A. Author')}</source>", head=author("Planet"))
+    assert only_entry(body).authors == ("A. Author",)
+
+
+@pytest.mark.parametrize("wrapper", ["{}", "<media:group>{}</media:group>"])
+def test_a_description_inside_media_content_stands_in_for_missing_text(wrapper):
+    inner = "<media:content><media:description>About the film</media:description></media:content>"
+    media = wrapper.format(inner)
+    assert only_entry(rss(media)).text == "About the film"
+    assert only_entry(rss(f"{media}<content:encoded>Own</content:encoded>")).summary == "Own"
+
+
+def test_an_absurd_author_is_dropped_and_a_long_list_is_split():
+    names = tuple(f"Author{number}, A. B." for number in range(600))
+    credits = ("x" * 1_000_000, ", ".join(names))
+    entry = only_entry(rss("".join(f"<dc:creator>{credit}</dc:creator>" for credit in credits)))
+    assert entry.authors == names[:500]
+
+
+@pytest.mark.parametrize("rel", ["next", "prev-archive"])
+def test_a_feed_names_its_older_page(rel):
+    link = f'<a:link xmlns:a="http://www.w3.org/2005/Atom" rel="{rel}" href="?paged=2"/>'
+    assert read(rss(head=link)).next_page == "https://site.example/blog/feed?paged=2"
+
+
+@pytest.mark.parametrize(
+    ("item", "original"),
+    [
+        ("<link>https://proxy.example/~r/1</link><feedburner:origLink>{}</feedburner:origLink>", 1),
+        ("<link>https://alerts.example/url?sa=t&amp;url={}&amp;ct=ga</link>", 1),
+        ("<link>https://alerts.example/l.php?u=https%3A%2F%2Fpress.example%2F1</link>", 1),
+        ("<link>https://checker.example/report?url={}</link>", 0),
+        ("<link>{0}</link><feedburner:origLink>{0}</feedburner:origLink>", 0),
+        ("<link>/1</link><feedburner:origLink>javascript:go()</feedburner:origLink>", 0),
+    ],
+)
+def test_the_original_link_is_told_from_a_redirect(item, original):
+    url = "https://press.example/1"
+    assert only_entry(rss(item.format(url))).original_url == (url if original else "")

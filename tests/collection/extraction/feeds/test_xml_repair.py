@@ -2,40 +2,9 @@ import tracemalloc
 
 import pytest
 
-from collection.extraction.documents import UnreadableError
 from tests.collection.extraction.feeds.samples import atom, only_entry, read, rss, titles
 
 NEXT = "<title>Next</title><link>/next</link>"
-
-
-@pytest.mark.parametrize(
-    ("prolog", "charset", "content_type"),
-    [
-        ('<?xml version="1.0" encoding="koi8-r"?>', "koi8-r", "text/xml"),
-        ('\n <?xml version="1.0"\n encoding="koi8-r"?>', "koi8-r", "text/html"),
-        ('<?xml version="1.0" encoding="koi8-r"?>', "koi8-r", "text/xml; charset=utf-8"),
-        ("", "windows-1251", "application/rss+xml; charset=windows-1251"),
-        ("", "utf-8", "text/xml; charset=iso-8859-1"),
-        ("", "utf-8", "text/html; charset=utf-8; charset=UTF-8"),
-        ("", "utf-8-sig", "application/octet-stream"),
-        ("", "utf-16", ""),
-    ],
-)
-def test_the_charset_may_be_declared_anywhere_under_any_type(prolog, charset, content_type):
-    feed = read((prolog + rss("<title>Новости</title>")).encode(charset), content_type)
-    assert (titles(feed), feed.warning) == (["Новости"], "")
-
-
-def test_undeclared_latin_1_is_read_with_a_warning():
-    feed = read(rss("<title>Café ’24</title>").encode("cp1252"))
-    assert titles(feed) == ["Café ’24"]
-    assert "charset" in feed.warning
-
-
-def test_an_encoding_attribute_in_a_one_line_feed_is_not_its_charset():
-    formula = '<![CDATA[<math><annotation encoding="koi8-r">x</annotation></math><?end?>]]>'
-    body = '<?xml version="1.0"?>' + rss(f"<title>Café</title><description>{formula}</description>")
-    assert only_entry(body).title == "Café"
 
 
 @pytest.mark.parametrize(
@@ -121,9 +90,24 @@ def test_an_external_entity_is_not_opened(tmp_path):
     assert only_entry(body).title == "&x;"
 
 
-def test_absurd_nesting_is_refused():
-    with pytest.raises(UnreadableError, match="nested more than 100 deep"):
-        read(rss("<a>" * 1000 + "</a>" * 1000))
+def test_absurd_nesting_keeps_the_words():
+    deep = "<a>" * 5_000 + "Deep" + "</a>" * 5_000
+    assert titles(read(rss(f"<description>{deep}</description>", NEXT))) == ["Deep", "Next"]
+
+
+def test_a_broken_entry_keeps_all_its_fields():
+    item = """<title>One</title><link>/1?a=1&amp;b=2</link><guid isPermaLink="false">1</guid>
+        <pubDate>Tue, 05 Mar 2024 10:00:00 GMT</pubDate><dc:creator>A. Author</dc:creator>
+        <description>Short</description>
+        <content:encoded><![CDATA[<p>At length</p>]]></content:encoded>"""
+    assert only_entry(rss(f"{item}<br>")) == only_entry(rss(item))
+
+
+@pytest.mark.parametrize("link_end", ["</link>", ""])
+def test_a_feed_wrapped_in_a_web_page_is_read(link_end):
+    feed = rss(f"<title>One</title><link>/1{link_end}<description>Text</description>")
+    entry = only_entry(f"<!DOCTYPE html><html><head></head><body>{feed}</body></html>", "text/html")
+    assert (entry.title, entry.url, entry.text) == ("One", "https://site.example/1", "Text")
 
 
 def test_a_large_feed_takes_a_few_times_its_size_in_memory():

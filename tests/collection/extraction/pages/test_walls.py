@@ -51,7 +51,7 @@ TITLE = "The tide mill turns again"
 )
 def test_a_wall_is_named(body, wall, title):
     page = read(MENU + body, title=title)
-    assert wall in page.wall
+    assert wall in page.blocked_as
     assert not page.matches_entry
 
 
@@ -68,11 +68,11 @@ def test_a_wall_is_named(body, wall, title):
     ],
 )
 def test_a_redirect_tells_of_a_wall(reached, wall):
-    assert read(STORY, reached=reached, title="Entry 12").wall == wall
+    assert read(STORY, reached=reached, title="Entry 12").blocked_as == wall
 
 
 def test_a_redirect_to_the_announced_article_is_no_wall():
-    assert read(article(), reached="https://example.org/auth/mill", title=TITLE).wall == ""
+    assert read(article(), reached="https://example.org/auth/mill", title=TITLE).blocked_as == ""
 
 
 @pytest.mark.parametrize(
@@ -93,4 +93,4 @@ def test_a_redirect_to_the_announced_article_is_no_wall():
     ],
 )
 def test_a_real_post_is_no_wall(page):
-    assert read(**page).wall == ""
+    assert read(**page).blocked_as == ""
