@@ -47,7 +47,7 @@ class Reading:
     title: str = ""
     date: str = ""
     author: str = ""
-    wall: str = ""
+    blocked_as: str = ""
     utc_date: str = ""  # `date` is in the zone that the page states; the archive keeps UTC
 
 
@@ -72,13 +72,13 @@ def score(corpus: Path) -> list[tuple[str, str]]:
     for name in sorted({sample.dataset for sample in samples if sample.gold.get("date")}):
         figure = beside(partial(_share_dated, dataset=name), their_metadata)
         rows.append((f"Pages with the right date, {name} set", figure))
-    walls = [reading for _, reading in ours if reading.wall]
+    blocked = [reading for _, reading in ours if reading.blocked_as]
     in_utc = [(sample, replace(reading, date=reading.utc_date)) for sample, reading in ours]
     return [
         *rows,
         ("Pages with the right date, by the day in UTC", f"{share_right(in_utc, 'date'):.3f}"),
         ("Pages with a wrong date", beside(_share_misdated, their_metadata)),
-        ("Pages called a wall", f"{len(walls)} of {len(samples)}"),
+        ("Pages called blocked", f"{len(blocked)} of {len(samples)}"),
         (
             "CPU a page, with metadata",
             f"{our_ms:.1f} ms (trafilatura {their_full_ms:.1f} ms; text alone {their_ms:.1f} ms)",
@@ -96,7 +96,9 @@ def load(corpus: Path) -> Iterator[Sample]:
 
 def read_with_gleanery(document: Document) -> Reading:
     page = read_page(document, {}, Entry(url=document.url, title=""))
-    reading = Reading(page.text, page.title, author=", ".join(page.authors), wall=page.wall)
+    reading = Reading(
+        page.text, page.title, author=", ".join(page.authors), blocked_as=page.blocked_as
+    )
     if not (moment := page.published_at):
         return reading
     return replace(reading, date=str(moment.date()), utc_date=str(moment.astimezone(UTC).date()))

@@ -40,7 +40,7 @@ _FOLDER_LEVELS = 6
 
 
 def is_index_address(url: str) -> bool:
-    """Whether it leads to a tag, an author, an archive or a site's usual furniture."""
+    """Whether it leads to a tag, an author, an archive or a site's usual boilerplate."""
     parts = urlsplit(url)
     if _INDEX_QUERY.match(parts.query):
         return parts.path.count("-") < _SLUG_WORDS

@@ -8,9 +8,8 @@ MAX_NAME_CHARS = 200
 MAX_AUTHORS = 500
 
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)")
-_BETWEEN_NAMES = re.compile(
-    r";|,(?! ?(?:[JS]r\b|I{2,3}\b|(?:[A-Z]\.[ -]?)++(?:[,;]|and |$)))| and "
-)
+_REST_OF_A_NAME = r"[JS]r\b|I{2,3}\b|(?:[A-Z]\.[ -]?)++(?:[,;]|and |$)"  # as in "Author, A. B."
+_BETWEEN_NAMES = re.compile(rf";|,(?! ?(?:{_REST_OF_A_NAME}))| and ")
 
 
 def author_names(credits: Iterable[str]) -> tuple[str, ...]:

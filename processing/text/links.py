@@ -1,6 +1,7 @@
 """Turns a link as listed into the address that an article is known by."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
 
 # Only names that never select content: `ref`, `source` and `p` do on some sites.
@@ -70,6 +71,7 @@ def page_address(url: str) -> str:
     return unquote(_SCHEME_AND_WWW.sub("", url, count=1).partition("#")[0]).rstrip("/")
 
 
+@lru_cache(maxsize=4096)
 def host(url: str) -> str:
     return (urlsplit(url).hostname or "").removeprefix("www.")
 

@@ -5,7 +5,7 @@ import re
 
 from collection.extraction.documents import UnreadableError
 from collection.extraction.feeds.references import unescape
-from collection.extraction.pages.fragments import html_to_text
+from collection.extraction.html.fragments import html_to_text
 from processing.text.cleaning import one_line
 
 # A `<` alone proves nothing: "ban for <16s", "Vec<T>" and "$a<b$" are text.

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from collection.extraction.listings.hooks import COSMETIC, PLAIN, VAGUE
-from collection.extraction.listings.markup import HEADINGS, attribute, elements_in
-from collection.extraction.listings.outline import Box, Link, Outline
+from collection.extraction.html.tags import HEADINGS
+from collection.extraction.listings.markup import attribute, elements_in
+from collection.extraction.listings.measures import Box, Link, Measures
+from collection.extraction.listings.selector_parts import COSMETIC, PLAIN, VAGUE
 
 # Naming only a far container is loose: any link that a later post holds would match.
 LOOSEST = 4.5
@@ -15,7 +16,7 @@ _BOX_LOOSENESS, _WRAPPER_LOOSENESS = 1.2, 0.2  # for each level above the link
 _SHAPELESS_TAGS = frozenset({"body", "div", "span"})
 _CHILD_COST = 0.3
 _ANCESTORS_TRIED = 14
-_PARENT_HOOKS_TRIED = 3
+_PARENT_PARTS_TRIED = 3
 _OWN = range(0)
 _MARKS_TRIED = 4
 # Parts of an address that later posts will share: folders, the century, parameter names.
@@ -37,38 +38,38 @@ class Clause:
     matches: frozenset[int]  # positions of links
 
 
-def clauses_for(outline: Outline, model: Link) -> Iterator[Clause]:
+def clauses_for(measures: Measures, model: Link) -> Iterator[Clause]:
     """Every clause that is true of the model."""
-    yield from _ancestor_clauses(outline, model)
-    yield from _markup_clauses(outline, model)
-    yield from _address_clauses(outline, model)
+    yield from _ancestor_clauses(measures, model)
+    yield from _markup_clauses(measures, model)
+    yield from _address_clauses(measures, model)
 
 
-def _ancestor_clauses(outline: Outline, model: Link) -> Iterator[Clause]:
+def _ancestor_clauses(measures: Measures, model: Link) -> Iterator[Clause]:
     seen = set()
     for height, box in enumerate(islice(model.box.ancestors(), _ANCESTORS_TRIED), start=1):
-        for css, cost, span, boxes in _scopes(outline, box):
+        for css, cost, span, boxes in _scopes(measures, box):
             levels = range(height, height + span)
             says_nothing = css in _SHAPELESS_TAGS
             looseness = LOOSEST if says_nothing else _looseness(box, height)
             if height == 1:
                 parents = set(boxes)
-                children = frozenset(x.position for x in outline.links if x.box.parent in parents)
+                children = frozenset(x.position for x in measures.links if x.box.parent in parents)
                 yield Clause(f"{css} >", levels, cost + _CHILD_COST, looseness, children)
             if css not in seen and not says_nothing:
                 seen.add(css)
                 yield Clause(css, levels, cost, looseness, _links_within(boxes))
 
 
-def _scopes(outline: Outline, box: Box) -> Iterator[tuple[str, float, int, list[Box]]]:
+def _scopes(measures: Measures, box: Box) -> Iterator[tuple[str, float, int, list[Box]]]:
     """Names for the box, alone or as its parent's child: CSS, cost, levels spanned, matches."""
-    for hook, cost in box.hooks.items():
-        yield hook, cost, 1, outline.by_hook[hook]
+    for part, cost in box.parts.items():
+        yield part, cost, 1, measures.by_part[part]
     tag = box.element.name
-    if box.parent and tag in box.hooks:
-        for hook, cost in islice(box.parent.hooks.items(), _PARENT_HOOKS_TRIED):
-            children = [x for x in outline.by_hook[tag] if x.parent and hook in x.parent.hooks]
-            yield f"{hook} > {tag}", cost + box.hooks[tag] + PLAIN, 2, children
+    if box.parent and tag in box.parts:
+        for part, cost in islice(box.parent.parts.items(), _PARENT_PARTS_TRIED):
+            children = [x for x in measures.by_part[tag] if x.parent and part in x.parent.parts]
+            yield f"{part} > {tag}", cost + box.parts[tag] + PLAIN, 2, children
 
 
 def _looseness(box: Box, height: int) -> float:
@@ -76,23 +77,23 @@ def _looseness(box: Box, height: int) -> float:
     return min(height * (_WRAPPER_LOOSENESS if wraps_only_the_link else _BOX_LOOSENESS), LOOSEST)
 
 
-def _markup_clauses(outline: Outline, model: Link) -> Iterator[Clause]:
+def _markup_clauses(measures: Measures, model: Link) -> Iterator[Clause]:
     element = model.box.element
-    for hook, cost in model.box.hooks.items():
-        if hook != "a":
+    for part, cost in model.box.parts.items():
+        if part != "a":
             yield Clause(
-                hook.removeprefix("a"), _OWN, cost, 0, _links_within(outline.by_hook[hook])
+                part.removeprefix("a"), _OWN, cost, 0, _links_within(measures.by_part[part])
             )
     for tag in sorted({inner.name for inner in elements_in(element)} & {*HEADINGS, "time"}):
-        holders = frozenset(x.position for x in outline.links if _holds(x, tag))
+        holders = frozenset(x.position for x in measures.links if _holds(x, tag))
         yield Clause(f":has({tag})", _OWN, VAGUE, 0, holders)
     if not element.has_attr("class"):
-        plain = frozenset(x.position for x in outline.links if not x.box.element.has_attr("class"))
+        plain = frozenset(x.position for x in measures.links if not x.box.element.has_attr("class"))
         yield Clause(":not([class])", _OWN, COSMETIC + PLAIN, LOOSEST, plain)
 
 
-def _address_clauses(outline: Outline, model: Link) -> Iterator[Clause]:
-    hrefs = [attribute(link.box.element, "href") for link in outline.links]
+def _address_clauses(measures: Measures, model: Link) -> Iterator[Clause]:
+    hrefs = [attribute(link.box.element, "href") for link in measures.links]
     own = hrefs[model.position]
     for mark in _ADDRESS_MARK.findall(own)[:_MARKS_TRIED]:
         holders = frozenset(position for position, href in enumerate(hrefs) if mark in href)

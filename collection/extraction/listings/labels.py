@@ -3,6 +3,7 @@
 import re
 
 from collection.extraction.date_words import MONTHS
+from processing.text.scripts import UNSPACED
 
 _DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
 _MONTH = r"[^\W\d_]{3,12}\.?"
@@ -39,7 +40,7 @@ _DATELINE_WORD = re.compile(
 )
 _DIGIT = re.compile(r"\d")
 _LETTERS = re.compile(r"[^\W\d_]+")
-_UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u9fff]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _EDGE_MARKS = " .…:,;|·•-–—+»«›‹><→←⟶()[]#¶!"
 _LONGEST_DATELINE = 80
 

@@ -1,4 +1,4 @@
-"""Sorts a page's links into lists of like links, and gathers the clues that each list shows."""
+"""Sorts a page's links into lists of like links, and gathers the features that each list shows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
@@ -7,16 +7,16 @@ from statistics import fmean
 
 from collection.extraction.addresses import address_shape
 from collection.extraction.listings.cards import Card, find_cards
-from collection.extraction.listings.clues import (
+from collection.extraction.listings.features import (
     TITLE_CHARACTERS,
     WEIGHTS,
-    Clue,
-    clues_for,
+    LinkFeature,
+    features_for,
     leads_to_index,
 )
-from collection.extraction.listings.markup import host
-from collection.extraction.listings.outline import Box, Link, Outline
+from collection.extraction.listings.measures import Box, Link, Measures
 from collection.extraction.listings.titles import is_title_element
+from processing.text.links import host
 
 _LINKS_JUDGED = 30  # of each list
 _LABEL_WORDS = 2.5  # on average; titles are longer
@@ -32,47 +32,47 @@ class LinkList:
     cards: tuple[Box, ...]
     markup: tuple[str, str]  # of the link and its parent
     posts: frozenset[str]
-    clues: dict[Clue, float]  # the share of its links that show each
+    features: dict[LinkFeature, float]  # the share of its links that show each
     text_share: float  # how much of the page's text is on its cards, beside the titles
 
     @property
     def quality(self) -> float:
-        return sum(WEIGHTS[clue] * share for clue, share in self.clues.items())
+        return sum(WEIGHTS[feature] * share for feature, share in self.features.items())
 
-    def shows(self, clue: Clue) -> bool:
-        return self.clues[clue] >= 0.5
+    def shows(self, feature: LinkFeature) -> bool:
+        return self.features[feature] >= 0.5
 
 
-def link_lists(outline: Outline, furniture: Container[Box]) -> list[LinkList]:
+def link_lists(measures: Measures, boilerplate: Container[Box]) -> list[LinkList]:
     return [
-        _judge(outline, links, furniture)
-        for alike in _by_markup(outline)
-        for links in _titles_apart_from_labels(alike, host(outline.page.url))
+        _judge(measures, links, boilerplate)
+        for alike in _by_markup(measures)
+        for links in _titles_apart_from_labels(alike, host(measures.page.url))
     ]
 
 
-def _by_markup(outline: Outline) -> Iterable[list[Link]]:
+def _by_markup(measures: Measures) -> Iterable[list[Link]]:
     paths: dict[tuple[int, str], int] = {}
     path_of: dict[Box | None, int] = {None: -1}
-    for box in outline.boxes.values():
+    for box in measures.boxes.values():
         if box.links:
-            path_of[box] = paths.setdefault((path_of[box.parent], _step(outline, box)), len(paths))
+            path_of[box] = paths.setdefault((path_of[box.parent], _step(measures, box)), len(paths))
     groups: defaultdict[int, list[Link]] = defaultdict(list)
-    for link in outline.links:
+    for link in measures.links:
         groups[path_of[link.box]].append(link)
     return groups.values()
 
 
-def _step(outline: Outline, box: Box) -> str:
-    """The tag and its first lasting class, unless that seems to vary from card to card."""
+def _step(measures: Measures, box: Box) -> str:
+    """The tag and its first stable class, unless that seems to vary from card to card."""
     tag = box.element.name
-    name = next((hook for hook in box.hooks if "." in hook or "[class" in hook), "")
+    name = next((part for part in box.parts if "." in part or "[class" in part), "")
     if is_title_element(box.element):
         return f"{tag} title {name}"
     row = box.parent or box
     is_titled_card = box.headlines == 1 and row.headlines >= _CARDS_IN_A_ROW
     is_bare_card = box.links == 1 and row.links >= _CARDS_IN_A_ROW
-    is_one_off = bool(name) and len(outline.by_hook[name]) == 1
+    is_one_off = bool(name) and len(measures.by_part[name]) == 1
     return tag if is_titled_card or (is_bare_card and is_one_off) else tag + name
 
 
@@ -90,12 +90,12 @@ def _titles_apart_from_labels(links: list[Link], site: str) -> Iterator[list[Lin
     return (sorted(group.values(), key=lambda link: link.position) for group in groups.values())
 
 
-def _judge(outline: Outline, links: list[Link], furniture: Container[Box]) -> LinkList:
+def _judge(measures: Measures, links: list[Link], boilerplate: Container[Box]) -> LinkList:
     cards = find_cards((link.post, link.box.element) for link in links)
-    boxes = [_lone_card(outline, c) if len(links) == 1 else outline.box(c.edge) for c in cards]
+    boxes = [_lone_card(measures, c) if len(links) == 1 else measures.box(c.edge) for c in cards]
     rows = Counter(box.parent for box in boxes)
     seen = [
-        clues_for(outline, link, box, rows[box.parent], furniture)
+        features_for(measures, link, box, rows[box.parent], boilerplate)
         for link, box in zip(links[:_LINKS_JUDGED], boxes, strict=False)
     ]
     beyond_titles = sum(max(box.characters - TITLE_CHARACTERS, 0) for box in boxes)
@@ -103,17 +103,17 @@ def _judge(outline: Outline, links: list[Link], furniture: Container[Box]) -> Li
     return LinkList(
         links=tuple(links),
         cards=tuple(boxes),
-        markup=(_step(outline, first), _step(outline, first.parent or first)),
+        markup=(_step(measures, first), _step(measures, first.parent or first)),
         posts=frozenset(link.post for link in links),
-        clues={clue: fmean(each[clue] for each in seen) for clue in Clue},
-        text_share=beyond_titles / (outline.root.characters or 1),
+        features={feature: fmean(each[feature] for each in seen) for feature in LinkFeature},
+        text_share=beyond_titles / (measures.root.characters or 1),
     )
 
 
-def _lone_card(outline: Outline, card: Card) -> Box:
+def _lone_card(measures: Measures, card: Card) -> Box:
     """With no like link to bound it, a card ends before a second headline or a crowd of links."""
-    box = outline.box(card.link)
-    for ring in map(outline.box, card.rings[1:]):
+    box = measures.box(card.link)
+    for ring in map(measures.box, card.rings[1:]):
         meets_headline = box.titles and ring.headlines > box.headlines
         is_crowded = ring.links > _LINKS_IN_A_CARD and ring.element.name != "article"
         if meets_headline or is_crowded:

@@ -7,18 +7,18 @@ from urllib.parse import urlsplit
 
 from bs4 import Tag
 
-from collection.extraction.listings.hooks import hooks
 from collection.extraction.listings.markup import (
     Markup,
     attribute,
     child_elements,
-    host,
     name_words,
     text,
     vocabulary,
 )
 from collection.extraction.listings.page_labels import BACK, NEXT, NOT_ONWARD, OLDER, page_number
 from collection.extraction.listings.reader import first_target
+from collection.extraction.listings.selector_parts import selector_parts
+from processing.text.links import host
 
 _ONWARD_WORDS = vocabulary("forward next older right")
 _BACK_WORDS = vocabulary("left prev previous")
@@ -54,13 +54,13 @@ def _rating(page: Markup, link: Tag) -> int:
     is_declared = _is_rel_next(link)
     if not is_declared and (link.name != "a" or len(text(link)) > _LONGEST_LABEL):
         return 0
-    url, parts = page.target(link), _parts(link)
-    labels = _labels(parts)
+    url, elements = page.target(link), _link_elements(link)
+    labels = _labels(elements)
     here, there = page_number(page.url), page_number(url)
     if host(url) != host(page.url) or 0 < there <= here or any(map(NOT_ONWARD.search, labels)):
         return 0
     advances = there > here and "1" not in labels
-    words = {word for part in parts for word in name_words(attribute(part, "class"))}
+    words = {word for element in elements for word in name_words(attribute(element, "class"))}
     if any(map(OLDER.search, labels)):
         return _SAYS_OLDER * bool(advances or "?" in url or "older" in words or _pager(link))
     if is_declared:
@@ -90,28 +90,28 @@ def _selectors(link: Tag) -> Iterator[str]:
 
 
 def _by_markup(link: Tag) -> Iterator[str]:
-    parts = [(part, _form(link, part)) for part in _parts(link)]
-    for part, form in parts:
-        for hook in hooks(part):
-            words = name_words(hook)
+    elements = [(element, _form(link, element)) for element in _link_elements(link)]
+    for element, form in elements:
+        for part in selector_parts(element):
+            words = name_words(part)
             if _ONWARD_WORDS.isdisjoint(words) != _BACK_WORDS.isdisjoint(words):
-                yield form.format(hook)
-    for (part, form), name in product(parts, _LABEL_ATTRIBUTES):
-        if _QUOTABLE.fullmatch(label := attribute(part, name)):
-            yield form.format(f'{part.css.escape(part.name)}[{name}="{label}"]')
+                yield form.format(part)
+    for (element, form), name in product(elements, _LABEL_ATTRIBUTES):
+        if _QUOTABLE.fullmatch(label := attribute(element, name)):
+            yield form.format(f'{element.css.escape(element.name)}[{name}="{label}"]')
 
 
-def _form(link: Tag, part: Tag) -> str:
-    """How a selector for one of the link's parts becomes a selector for the link."""
-    if part is link:
+def _form(link: Tag, element: Tag) -> str:
+    """How a selector for one of the link's elements becomes a selector for the link."""
+    if element is link:
         return "{}"
-    return "{} a" if part is link.parent else "a:has({})"
+    return "{} a" if element is link.parent else "a:has({})"
 
 
 def _after_current(link: Tag) -> str:
     """For a page number, a selector that reaches it as the one after the current page's."""
-    for part, step in ((link, "a"), (link.parent, "* a")):
-        before = part.find_previous_sibling() if part else None
+    for element, step in ((link, "a"), (link.parent, "* a")):
+        before = element.find_previous_sibling() if element else None
         if not before or len(before.contents) > _WRAPPER_NODES or not text(before).isdecimal():
             continue
         for name in attribute(before, "class").split():
@@ -130,12 +130,12 @@ def _is_rel_next(link: Tag) -> bool:
     return "next" in attribute(link, "rel").lower().split()
 
 
-def _labels(parts: list[Tag]) -> list[str]:
-    named = (attribute(part, name) for part in parts for name in _LABEL_ATTRIBUTES)
-    return [label for label in (text(parts[0]), *named) if 0 < len(label) <= _LONGEST_LABEL]
+def _labels(elements: list[Tag]) -> list[str]:
+    named = (attribute(element, name) for element in elements for name in _LABEL_ATTRIBUTES)
+    return [label for label in (text(elements[0]), *named) if 0 < len(label) <= _LONGEST_LABEL]
 
 
-def _parts(link: Tag) -> list[Tag]:
+def _link_elements(link: Tag) -> list[Tag]:
     """The link, its parent if that holds no other link, and the icon inside it."""
     parent = link.parent
     wrapper = [parent] if parent and len(parent.contents) <= _WRAPPER_NODES else []
@@ -148,5 +148,7 @@ def _parts(link: Tag) -> list[Tag]:
 
 def _pager(link: Tag) -> str:
     """The enclosing pager's selector and a space, or ""."""
-    found = (hook for parent in islice(link.parents, _PAGER_LEVELS) for hook in hooks(parent))
-    return next((f"{hook} " for hook in found if _PAGER_WORDS.intersection(name_words(hook))), "")
+    found = (
+        part for parent in islice(link.parents, _PAGER_LEVELS) for part in selector_parts(parent)
+    )
+    return next((f"{part} " for part in found if _PAGER_WORDS.intersection(name_words(part))), "")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
 
 from collection.extraction.addresses import address_shape
-from collection.extraction.listings.clues import Clue
+from collection.extraction.listings.features import LinkFeature
 from collection.extraction.listings.lists import LinkList
 from collection.extraction.listings.markup import page_key
 
@@ -20,10 +20,17 @@ _COMPANION_QUALITY = 4.5
 
 _FULL_PAGE = 10  # posts; a longer list is no more convincing
 _MOST_FEATURED = 6
-_FLAWS = (Clue.FURNITURE, Clue.IN_SENTENCE, Clue.UNDER_OTHER_TITLE, Clue.INDEX_ADDRESS)
+_FLAWS = (
+    LinkFeature.BOILERPLATE,
+    LinkFeature.IN_SENTENCE,
+    LinkFeature.UNDER_OTHER_TITLE,
+    LinkFeature.INDEX_ADDRESS,
+)
 
 
-def readings(lists: Sequence[LinkList], known_urls: Collection[str]) -> Iterator[list[LinkList]]:
+def link_choices(
+    lists: Sequence[LinkList], known_urls: Collection[str]
+) -> Iterator[list[LinkList]]:
     """Ways to read the page, likeliest first: the best list and its companions, then each alone."""
     if not (ranked := _ranked(lists, known_urls)):
         return
@@ -63,7 +70,9 @@ def _companions(main: LinkList, others: Sequence[LinkList]) -> Iterator[LinkList
     cards = main.cards if len(main.cards) > 1 else ()
     on_cards = {card.first_link + offset for card in cards for offset in range(card.links)}
     for other in others:
-        is_flawed = any(other.shows(c) and not main.shows(c) for c in (*_FLAWS, Clue.OTHER_SITE))
+        is_flawed = any(
+            other.shows(c) and not main.shows(c) for c in (*_FLAWS, LinkFeature.OTHER_SITE)
+        )
         if is_flawed or other.posts <= posts or other.links[0].position in on_cards:
             continue
         if _belongs_with(main, other, same_shape=_has_shape(other, shapes)):
@@ -73,7 +82,7 @@ def _companions(main: LinkList, others: Sequence[LinkList]) -> Iterator[LinkList
 
 def _belongs_with(main: LinkList, other: LinkList, *, same_shape: bool) -> bool:
     is_among = main.links[0].position < other.links[0].position < main.links[-1].position
-    if is_among and same_shape and other.shows(Clue.HEADLINE):
+    if is_among and same_shape and other.shows(LinkFeature.HEADLINE):
         return True
     is_lone_lead = len(main.links) == 1 and _leads(main, other) and len(other.links) > 1
     if is_lone_lead and same_shape and other.quality >= _RUNNER_UP_QUALITY:
@@ -81,14 +90,18 @@ def _belongs_with(main: LinkList, other: LinkList, *, same_shape: bool) -> bool:
     if other.quality < min(_COMPANION_QUALITY, main.quality - 1):
         return False
     same_markup = other.markup == main.markup
-    both_dated = main.shows(Clue.DATED) and other.shows(Clue.DATED)
+    both_dated = main.shows(LinkFeature.DATED) and other.shows(LinkFeature.DATED)
     if not same_shape:
-        return both_dated and other.shows(Clue.TITLED) and (same_markup or _leads(other, main))
-    if _leads(other, main) or other.shows(Clue.SLIDE):
+        return (
+            both_dated and other.shows(LinkFeature.TITLED) and (same_markup or _leads(other, main))
+        )
+    if _leads(other, main) or other.shows(LinkFeature.SLIDE):
         return _leads(other, main)
     if both_dated and _leads(main, other) and _continues(main, other):
         return True
-    as_full = all(other.shows(c) or not main.shows(c) for c in (Clue.DATED, Clue.TEASER))
+    as_full = all(
+        other.shows(c) or not main.shows(c) for c in (LinkFeature.DATED, LinkFeature.TEASER)
+    )
     return as_full and (same_markup or other.quality >= main.quality - 1)
 
 
@@ -110,7 +123,9 @@ def _is_runner_up(other: LinkList, main: LinkList) -> bool:
 
 def _is_plausible(found: LinkList, quality: float) -> bool:
     """A lone link with neither title nor date is a button."""
-    is_list = len(found.links) > 1 or found.shows(Clue.TITLED) or found.shows(Clue.DATED)
+    is_list = (
+        len(found.links) > 1 or found.shows(LinkFeature.TITLED) or found.shows(LinkFeature.DATED)
+    )
     return is_list and found.quality >= quality
 
 

@@ -9,10 +9,10 @@ from bs4 import Tag
 
 from collection.extraction.addresses import is_index_address
 from collection.extraction.documents import Document, UnreadableError
+from collection.extraction.html.tags import HEADINGS
 from collection.extraction.listings.cards import Card, find_cards
 from collection.extraction.listings.labels import is_date, is_prompt
 from collection.extraction.listings.markup import (
-    HEADINGS,
     Markup,
     child_elements,
     elements_in,

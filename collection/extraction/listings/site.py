@@ -5,7 +5,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from bs4 import Tag
 
-from collection.extraction.listings.markup import Markup, attribute, host, text, vocabulary
+from collection.extraction.listings.markup import Markup, attribute, text, vocabulary
+from processing.text.links import host
 
 _LONGEST_NAME = 60
 _TITLE_BREAK = re.compile(r" (?:[-–—|·•»«›/\\~]|::) |: |\|")
@@ -49,7 +50,7 @@ def site_name(page: Markup) -> str:
 
 
 def _likeliest_name(names: list[str], url: str, *, is_declared: bool) -> str:
-    """The part that the host echoes; else a home page's title starts with it and others end so."""
+    """The part that the host repeats; else a home page's title starts with it and others end so."""
     for name in sorted(names, key=len):
         letters = "".join(filter(str.isalnum, name.lower()))
         if len(letters) > 3 and letters in host(url).replace("-", "").replace(".", ""):

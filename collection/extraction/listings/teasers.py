@@ -7,10 +7,10 @@ from itertools import islice
 from bs4 import Tag
 
 from collection.extraction.dates import parse_date
+from collection.extraction.html.tags import HEADINGS
 from collection.extraction.listings.cards import Card
 from collection.extraction.listings.labels import FULL_DATE, is_date, is_prompt, mentions_date
 from collection.extraction.listings.markup import (
-    HEADINGS,
     attribute,
     child_elements,
     elements_in,

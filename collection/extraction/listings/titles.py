@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from bs4 import Tag
 from bs4.element import PageElement
 
+from collection.extraction.html.tags import HEADINGS
 from collection.extraction.listings.cards import Card
 from collection.extraction.listings.labels import is_date, is_prompt, word_count
 from collection.extraction.listings.markup import (
-    HEADINGS,
     Markup,
     attribute,
     elements_in,

@@ -1,1 +1,1 @@
-"""Reads a web page as an article: its text, its title, date and authors, or the wall before it."""
+"""Reads a web page as an article: its text, its title, date and authors, or what blocks it."""

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from collection.extraction.documents import Document
-from collection.extraction.pages.echo import echoes
+from collection.extraction.pages.blocked import blocked_as
 from collection.extraction.pages.reading import Reading
-from collection.extraction.pages.walls import find_wall
+from collection.extraction.pages.title_match import matches_entry
 from collection.extraction.results import Entry, ExtractedPage
 from collection.extraction.selectors import PAGE_KEYS
 
@@ -16,10 +16,10 @@ def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) ->
     html = document.text()
     if document.content_type.strip().lower().startswith("text/plain"):
         text = "\n".join(html.replace("\0", "").splitlines()).strip("\n").rstrip()
-        return ExtractedPage(text, matches_entry=echoes(text, entry))
+        return ExtractedPage(text, matches_entry=matches_entry(text, entry))
 
     reading = Reading(html, document.url, entry)
-    remainder, chosen = _editors_choice(document, selectors)
+    remainder, chosen = _editors_choice(html, selectors)
     text = chosen.text or (Reading(remainder, document.url, entry) if remainder else reading).text
     page = ExtractedPage(
         text=text,
@@ -27,18 +27,18 @@ def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) ->
         published_at=chosen.published_at or (None if entry.published_at else reading.dating.best),
         authors=chosen.authors or (() if entry.authors else reading.authors),
         matches=chosen.matches,
-        matches_entry=echoes(text, entry),
+        matches_entry=matches_entry(text, entry),
     )
-    if blocked_as := find_wall(page, reading):
-        return replace(page, blocked_as=blocked_as, matches_entry=False, has_article=False)
+    if kind := blocked_as(page, reading):
+        return replace(page, blocked_as=kind, matches_entry=False, has_article=False)
     return replace(page, has_article=bool(text))
 
 
-def _editors_choice(document: Document, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]:
+def _editors_choice(html: str, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]:
     given = {key: selectors[key] for key in PAGE_KEYS if selectors.get(key)}
     if not given:
         return "", ExtractedPage(text="")
     # Importing beautifulsoup4 costs as much as reading dozens of pages.
     from collection.extraction.pages.selectors import select
 
-    return select(document, given)
+    return select(html, given)

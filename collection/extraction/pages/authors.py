@@ -44,7 +44,7 @@ def names_in(credits: Iterable[str]) -> tuple[str, ...]:
 
 
 def _credits(tree: LexborHTMLParser, declared: Declarations, scan: Scan) -> Iterator[list[str]]:
-    """Each witness's account of the authors, most trusted first."""
+    """Each statement of the authors, most trusted first."""
     for author in declared.linked_data("author"):
         people = author if isinstance(author, list) else [author]
         yield [plain(declared.resolve(p).get("name") if isinstance(p, dict) else p) for p in people]

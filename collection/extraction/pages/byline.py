@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from collection.extraction.pages.blocks import Block, Region
+from collection.extraction.html.blocks import Block, Region
 from collection.extraction.pages.scan import Scan
 
 LINES_BELOW = 10

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from collection.extraction.pages.blocks import Block, Region
-from collection.extraction.pages.hints import Hint
+from collection.extraction.html.blocks import Block, Region
+from collection.extraction.pages.features import Feature
 from collection.extraction.pages.scan import Scan, Totals
 
 BLOCK_COST = 10  # in characters, so that a run of labels counts against its container
@@ -12,18 +12,18 @@ BODY_BONUS = 1.3  # for an element named as an article's body
 LEAD_BONUS = 1.3  # for holding the text that the page describes itself by
 HALVING_DISTANCE = 10_000  # prose between the headline and a region that halves its score
 WIDER_DISCOUNT = 0.92  # a wider region must add more than a few stray lines
-TRUST_WITHIN = {Hint.DOUBTFUL: 0.6, Hint.BOILERPLATE: 0.25, Hint.FOREIGN: 0.005}
+TRUST_WITHIN = {Feature.DOUBTFUL: 0.6, Feature.BOILERPLATE: 0.25, Feature.FOREIGN: 0.005}
 
 
 def choose_container(scan: Scan) -> Region:
     prose = scan.prose_outside(scan.boilerplate())
     best, best_score = scan.post or scan.regions[-1], 0.0
     trusts = _trusts(scan)
-    for region, hint, worth in zip(scan.regions, scan.hints, _worths(scan), strict=True):
+    for region, feature, worth in zip(scan.regions, scan.features, _worths(scan), strict=True):
         if worth * BODY_BONUS * LEAD_BONUS <= best_score:
             continue
         score = worth * trusts[region] * _placement(scan, region, prose)
-        if hint is Hint.BODY:
+        if feature is Feature.BODY:
             score *= BODY_BONUS
         if score * (WIDER_DISCOUNT if region.holds(best) else 1) > best_score:
             best, best_score = region, score

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from collection.extraction.pages.byline import MAX_LINE_CHARS
-from collection.extraction.pages.hints import Hint
+from collection.extraction.pages.features import Feature
 from collection.extraction.pages.scan import Scan, covered
 
 REVISION = re.compile(
@@ -28,7 +28,7 @@ _BARE_DAY = re.compile(r"[\d./-]{8,10}")
 
 def page_lines(scan: Scan) -> Iterator[str]:
     """The short blocks of the whole page, but for comments and what surrounds the post."""
-    regions = (region for region, hint in scan.marked.items() if hint is Hint.FOREIGN)
+    regions = (region for region, feature in scan.marked.items() if feature is Feature.FOREIGN)
     foreign = covered(len(scan.blocks), regions)
     for block, is_foreign in zip(scan.blocks, foreign, strict=True):
         if not is_foreign and len(block.text) <= MAX_LINE_CHARS:

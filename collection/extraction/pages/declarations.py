@@ -67,7 +67,7 @@ class Declarations:
                 try:
                     things += _flatten(json.loads(script.text(), strict=False))
                 except (ValueError, RecursionError):
-                    continue  # broken JSON-LD is common, and the page has other witnesses
+                    continue  # broken JSON-LD is common, and the page has other metadata
         return things
 
     @cached_property

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from collection.extraction.pages.blocks import Block, Region
-from collection.extraction.pages.clutter import MAX_LINK_SHARE, VERBATIM
+from collection.extraction.html.blocks import Block, Region
+from collection.extraction.pages.boilerplate import MAX_LINK_SHARE, VERBATIM
 from collection.extraction.pages.phrases import is_closer, is_notice
 from collection.extraction.pages.scan import Scan, Totals
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from collection.extraction.pages import tags
-from collection.extraction.pages.blocks import Block
+from collection.extraction.html import tags
+from collection.extraction.html.blocks import Block
 from collection.extraction.pages.words import folded, squeezed
 
 MIN_TITLE_SHARE = 0.3  # of a declared title, which often carries the site's name too

@@ -1,4 +1,4 @@
-"""Finds when an article was published. With no good witness, there is no date."""
+"""Finds when an article was published. Without good evidence, there is no date."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -31,7 +31,7 @@ _DAY_IN_SCRIPT = re.compile(rb'datePublished(?:\\?"|&quot;): ?(?:\\?"|&quot;)([\
 
 
 class Dating:
-    """The witnesses to one page's date. Each is heard only if the better ones are silent."""
+    """The evidence for one page's date. Each kind is read only if the better ones are missing."""
 
     def __init__(self, tree: LexborHTMLParser, declared: Declarations, scan: Scan, url: str):
         self._tree = tree

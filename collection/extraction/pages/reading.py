@@ -4,23 +4,23 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
 
+from collection.extraction.html.blocks import Segments, Skips, segment
+from collection.extraction.html.fragments import html_to_text
+from collection.extraction.html.layout import lay_out
+from collection.extraction.html.tree import parse
 from collection.extraction.pages.authors import find_authors
-from collection.extraction.pages.blocks import Outline, Skips, outline
 from collection.extraction.pages.body import find_body
 from collection.extraction.pages.declarations import Declarations
-from collection.extraction.pages.fragments import html_to_text
-from collection.extraction.pages.furniture import SKIPS
 from collection.extraction.pages.landmarks import find_headline, find_leads
-from collection.extraction.pages.layout import lay_out
 from collection.extraction.pages.published import Dating
 from collection.extraction.pages.scan import Scan, scan
+from collection.extraction.pages.skipping import SKIPS
 from collection.extraction.pages.title import (
     MAX_TITLE_CHARS,
     declared_titles,
     find_site_names,
     find_title,
 )
-from collection.extraction.pages.tree import parse
 from collection.extraction.results import Entry
 
 SCANT_CHARS = 300  # with less text than this, the article may be somewhere else
@@ -56,7 +56,7 @@ class Reading:
 
     def _scanned(self, tree: LexborHTMLParser, skips: Skips) -> Scan:
         body = tree.body  # a frameset has none
-        page = outline(body, skips) if body else Outline([], [])
+        page = segment(body, skips) if body else Segments([], [])
         titles = [*declared_titles(self.declared), self.entry.title[:MAX_TITLE_CHARS]]
         descriptions = self.declared.meta("og:description", "description")[:2]
         headline = find_headline(page.blocks, titles, self._site_names)

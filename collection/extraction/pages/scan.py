@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import accumulate
 from operator import attrgetter, mul, not_
 
-from collection.extraction.pages.blocks import Block, Outline, Region
-from collection.extraction.pages.hints import BOILERPLATE_HINTS, Hint, hint_of
+from collection.extraction.html.blocks import Block, Region, Segments
+from collection.extraction.pages.features import BOILERPLATE_FEATURES, Feature, feature_of
 
 MIN_PROSE_CHARS = 30  # outside links; less is a label
 # A region with more than this share of the page's prose is not boilerplate, whatever its name.
-MAX_PROSE_SHARE = {Hint.DOUBTFUL: 0.15, Hint.BOILERPLATE: 0.9}
+MAX_PROSE_SHARE = {Feature.DOUBTFUL: 0.15, Feature.BOILERPLATE: 0.9}
 
 _CONTAINERS = {"article", "body", "div", "main", "section", "td"}
 
@@ -33,8 +33,8 @@ class Totals:
 class Scan:
     blocks: list[Block]
     regions: list[Region]  # children before their parents
-    hints: list[Hint]  # for each region
-    marked: dict[Region, Hint]  # the regions whose hints speak against them
+    features: list[Feature]  # for each region
+    marked: dict[Region, Feature]  # the regions whose features speak against them
     prose: list[int]  # for each block
     headline: int | None
     leads: list[int]
@@ -53,23 +53,29 @@ class Scan:
         return _totals_outside(self.prose, mask)
 
 
-def scan(outline: Outline, headline: int | None, leads: list[int]) -> Scan:
-    blocks, regions = outline
+def scan(segments: Segments, headline: int | None, leads: list[int]) -> Scan:
+    blocks, regions = segments
     unlinked = (len(block.text) - block.linked for block in blocks)
     prose = [chars if chars >= MIN_PROSE_CHARS else 0 for chars in unlinked]
     # Most regions are one plain paragraph or list item, which no later step needs as a region.
-    hints = {
-        region: hint
+    features = {
+        region: feature
         for region in regions
-        if (hint := hint_of(region)) or region.end - region.start > 1 or region.tag in _CONTAINERS
+        if (feature := feature_of(region))
+        or region.end - region.start > 1
+        or region.tag in _CONTAINERS
     }
-    post = _post_around(headline, hints)
-    marked = {region: hint for region, hint in hints.items() if hint in BOILERPLATE_HINTS}
+    post = _post_around(headline, features)
+    marked = {
+        region: feature for region, feature in features.items() if feature in BOILERPLATE_FEATURES
+    }
     _reconsider_foreign(marked, prose, headline, post)
     _doubt_the_largest(marked, prose)
-    hints |= marked
-    marked = {region: hint for region, hint in marked.items() if hint}
-    return Scan(blocks, list(hints), list(hints.values()), marked, prose, headline, leads, post)
+    features |= marked
+    marked = {region: feature for region, feature in marked.items() if feature}
+    return Scan(
+        blocks, list(features), list(features.values()), marked, prose, headline, leads, post
+    )
 
 
 def covered(block_count: int, regions: Iterable[Region]) -> list[bool]:
@@ -88,26 +94,29 @@ def _post_around(headline: int | None, regions: Iterable[Region]) -> Region | No
 
 
 def _reconsider_foreign(
-    hints: dict[Region, Hint], prose: list[int], headline: int | None, post: Region | None
+    features: dict[Region, Feature], prose: list[int], headline: int | None, post: Region | None
 ) -> None:
     """Boilerplate outside the post is foreign however long; the page's own subject is not."""
     totals = Totals(prose)
-    for region, hint in hints.items():
+    for region, feature in features.items():
         if post and (region.end <= post.start or post.end <= region.start):
-            hints[region] = Hint.FOREIGN
-        elif hint is Hint.FOREIGN and (
+            features[region] = Feature.FOREIGN
+        elif feature is Feature.FOREIGN and (
             totals.of(region) == totals.whole or (headline is not None and headline in region.span)
         ):
-            hints[region] = Hint.BOILERPLATE
+            features[region] = Feature.BOILERPLATE
 
 
-def _doubt_the_largest(hints: dict[Region, Hint], prose: list[int]) -> None:
-    """Drops the hint of a region that holds too much of the page for it to be true."""
-    foreign = (region for region, hint in hints.items() if hint is Hint.FOREIGN)
+def _doubt_the_largest(features: dict[Region, Feature], prose: list[int]) -> None:
+    """Drops the feature of a region that holds too much of the page for it to be true."""
+    foreign = (region for region, feature in features.items() if feature is Feature.FOREIGN)
     totals = _totals_outside(prose, covered(len(prose), foreign))
-    for region, hint in hints.items():
-        if hint in MAX_PROSE_SHARE and totals.of(region) > MAX_PROSE_SHARE[hint] * totals.whole:
-            hints[region] = Hint.NONE
+    for region, feature in features.items():
+        if (
+            feature in MAX_PROSE_SHARE
+            and totals.of(region) > MAX_PROSE_SHARE[feature] * totals.whole
+        ):
+            features[region] = Feature.NONE
 
 
 def _totals_outside(prose: list[int], mask: Sequence[bool]) -> Totals:

@@ -5,24 +5,24 @@ from datetime import datetime
 
 from bs4 import BeautifulSoup, Tag
 
-from collection.extraction.documents import Document
-from collection.extraction.listings.markup import parse
+from collection.extraction.credits import author_names
+from collection.extraction.html.fragments import html_to_text
+from collection.extraction.html.soup import make_soup
 from collection.extraction.pages.authors import names_in
 from collection.extraction.pages.date_text import read_date
-from collection.extraction.pages.fragments import html_to_text
 from collection.extraction.results import ExtractedPage
 from collection.extraction.selectors import selector_error
 
 
-def select(document: Document, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]:
+def select(html: str, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]:
     """The markup that `remove` leaves, if it removed any, and what the other selectors give."""
-    soup = parse(document).soup
+    soup = make_soup(html)
     found = {key: _matching(soup, selector) for key, selector in selectors.items()}
     # These come first, since an editor may both read a byline and remove it from the text.
     title = next(filter(None, map(_value, found.get("title", ()))), "")
     published_at = next(filter(None, map(_date, found.get("published", ()))), None)
     credits = [credit for credit in map(_value, found.get("author", ())) if credit]
-    authors = names_in(credits) or tuple(credits[:1])
+    authors = names_in(credits) or author_names(credits[:1])
 
     removed = found.get("remove", [])
     for element in removed:

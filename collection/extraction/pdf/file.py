@@ -64,10 +64,10 @@ def _title(reader: PdfReader) -> str:
         title = reader.metadata and reader.metadata.title
     except Exception:  # damage here costs no text
         return ""
-    return _one_line(title) if isinstance(title, str) else ""
+    return _label(title) if isinstance(title, str) else ""
 
 
-def _one_line(text: str) -> str:
+def _label(text: str) -> str:
     return clean(" ".join(text.split()))
 
 
@@ -80,6 +80,6 @@ def _bookmarks(reader: PdfReader) -> list[str]:
 
 def _top_level(outline: Sequence[Any]) -> list[str]:
     """pypdf lists a bookmark's children after it. A lone parent is the document's title."""
-    titles = [_one_line(str(item.title)) for item in outline if not isinstance(item, list)]
+    titles = [_label(str(item.title)) for item in outline if not isinstance(item, list)]
     children = [item for item in outline if isinstance(item, list)]
     return _top_level(children[0]) if len(titles) == 1 and children else titles

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import takewhile
 
 from collection.extraction.documents import Document, UnreadableError
+from collection.extraction.pdf.boilerplate import without_boilerplate
 from collection.extraction.pdf.file import PdfFile, open_pdf
-from collection.extraction.pdf.furniture import without_furniture
 from collection.extraction.pdf.hyphens import Spelling
 from collection.extraction.pdf.lines import BodyType, Line
 from collection.extraction.pdf.openings import Opening
@@ -28,7 +28,7 @@ def read_pdf(document: Document) -> Pdf:
 
 
 def read_file(file: PdfFile) -> Pdf:
-    lines = without_furniture(file.lines)
+    lines = without_boilerplate(file.lines)
     if not any(character.isalpha() for line in lines for character in line.text):
         raise UnreadableError("The PDF holds no text; it may be a scan.")
     body = BodyType.of(lines)

@@ -18,7 +18,7 @@ def test_sound_css_passes(selector):
 
 
 @pytest.mark.parametrize(
-    ("selector", "hint"),
+    ("selector", "advice"),
     [
         (" ", "empty"),
         ('//h2[@class="title"]/a', "XPath"),
@@ -37,7 +37,7 @@ def test_sound_css_passes(selector):
         pytest.param(":is(" * 2_000 + "a" + ")" * 2_000, "selector", id="deep"),
     ],
 )
-def test_mistake_gets_one_helpful_line(selector, hint):
+def test_mistake_gets_one_helpful_line(selector, advice):
     error = selector_error(selector)
-    assert hint in error
+    assert advice in error
     assert "\n" not in error

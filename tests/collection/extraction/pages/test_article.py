@@ -28,7 +28,7 @@ def test_what_the_entry_knows_is_not_looked_for():
 
 
 @pytest.mark.parametrize(
-    ("entry", "echoes"),
+    ("entry", "matches"),
     [
         ({"title": "Volunteers get the tide mill grinding"}, True),
         ({"title": "Entry 12", "summary": PARAGRAPHS[0]}, True),
@@ -38,11 +38,11 @@ def test_what_the_entry_knows_is_not_looked_for():
         ({}, False),
     ],
 )
-def test_text_echoes_only_an_entry_that_is_clearly_its_own(entry, echoes):
-    assert read(article(), **entry).matches_entry is echoes
+def test_text_matches_only_an_entry_that_is_clearly_its_own(entry, matches):
+    assert read(article(), **entry).matches_entry is matches
 
 
-def test_text_without_spaces_can_echo():
+def test_text_without_spaces_can_match():
     assert read("<p>河口的潮汐磨坊今年春天重新转动了。</p>", title="潮汐磨坊重新转动").matches_entry
 
 

@@ -33,7 +33,7 @@ def test_what_surrounds_the_article_is_left_out(around):
 
 
 @pytest.mark.parametrize(
-    "clutter",
+    "boilerplate",
     [
         f'<div class="share-tools"><p>{ASIDE}</p></div>',
         f'<p style="display: none">{ASIDE}</p>',
@@ -48,8 +48,8 @@ def test_what_surrounds_the_article_is_left_out(around):
         f"<p>{PARAGRAPHS[0]}</p>",
     ],
 )
-def test_clutter_inside_the_article_is_left_out(clutter):
-    assert read(article(f"{clutter}<p>{CLOSING}</p>")).text == f"{TEXT}\n\n{CLOSING}"
+def test_boilerplate_inside_the_article_is_left_out(boilerplate):
+    assert read(article(f"{boilerplate}<p>{CLOSING}</p>")).text == f"{TEXT}\n\n{CLOSING}"
 
 
 @pytest.mark.parametrize(

@@ -53,12 +53,12 @@ def test_a_sentence_is_finished_before_the_footnote_that_breaks_into_it():
 @pytest.mark.parametrize("pages", [2, 5])
 def test_stamp_running_head_and_page_numbers_are_removed(pages):
     paper = [part for _ in range(pages) for part in (PROSE, NEW_PAGE)][:-1]
-    furniture = {
+    boilerplate = {
         "stamp": "arXiv:2601.00001v2  [cs.CL]  5 Jan 2026",
         "running_head": "Journal of Gardens",
         "page_numbers": True,
     }
-    assert sections(*paper, **furniture) == sections(*paper)
+    assert sections(*paper, **boilerplate) == sections(*paper)
     assert sections(*paper)["Full text"].count("at dawn") == 6 * pages
 
 

@@ -20,7 +20,7 @@ SCRIPT = '<script src="/app.js"></script>'
         '<li><h2><a href="/posts/{{ post.slug }}">{{ post.title | trim }}</a></h2></li>',
     ],
 )
-def test_script_shell_is_named_and_gets_no_suggestion(body):
+def test_script_javascript_only_page_is_named_and_gets_no_suggestion(body):
     survey = survey_page(document(f"<title>The orchard blog</title>{SCRIPT}{body}"))
     assert (survey.needs_javascript, survey.links) == (True, ())
 
@@ -35,5 +35,5 @@ def test_script_shell_is_named_and_gets_no_suggestion(body):
         + repeat('<li><a href="/{slug}">{title}</a></li>', range(3)),
     ],
 )
-def test_page_that_stands_without_scripts_is_not_a_shell(html):
+def test_page_that_stands_without_scripts_is_not_a_javascript_only_page(html):
     assert not survey_page(document(html)).needs_javascript

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from collection.extraction.pages.blocks import Block
+from collection.extraction.html.blocks import Block
 
 
 def lay_out(blocks: Iterable[Block]) -> str:

@@ -18,18 +18,18 @@ TITLE = "The tide mill turns again"
 
 @pytest.mark.parametrize("title", ["", "Entry 12", TITLE])
 @pytest.mark.parametrize(
-    ("body", "wall"),
+    ("body", "kind"),
     [
-        (f"<h1>Before you continue</h1><p>{ASIDE}", "a consent wall"),
-        ("<p>When you use our sites and apps, we use cookies to run them.", "a consent wall"),
-        (f"<p>{CONSENT}</p><button>Accept all</button>", "a consent wall"),
-        (f'{HEADLINE}<div class="consent"><p>{CONSENT}</p></div>', "a consent wall"),
-        ("<p>Wir und unsere Partner verwenden Cookies für Werbung.</p>", "a consent wall"),
-        ("<p>Nous utilisons des cookies pour mesurer l’audience.</p>", "a consent wall"),
+        (f"<h1>Before you continue</h1><p>{ASIDE}", "a consent page"),
+        ("<p>When you use our sites and apps, we use cookies to run them.", "a consent page"),
+        (f"<p>{CONSENT}</p><button>Accept all</button>", "a consent page"),
+        (f'{HEADLINE}<div class="consent"><p>{CONSENT}</p></div>', "a consent page"),
+        ("<p>Wir und unsere Partner verwenden Cookies für Werbung.</p>", "a consent page"),
+        ("<p>Nous utilisons des cookies pour mesurer l’audience.</p>", "a consent page"),
         (
             "<h2>Your choices</h2><p>To go on, agree to our use of cookies and similar tools for "
             "advertising.</p><button>Accept all</button><button>Reject all</button>",
-            "a consent wall",
+            "a consent page",
         ),
         (f"<h1>Sign in</h1>{FORM}", "a login form"),
         (f"<h1>Welcome back</h1>{FORM}", "a login form"),
@@ -49,17 +49,17 @@ TITLE = "The tide mill turns again"
         ("<p>Sorry, the page you asked for doesn’t exist.</p>", "an error page"),
     ],
 )
-def test_a_wall_is_named(body, wall, title):
+def test_a_blocked_page_is_named(body, kind, title):
     page = read(MENU + body, title=title)
-    assert wall in page.blocked_as
+    assert kind in page.blocked_as
     assert not page.matches_entry
 
 
 @pytest.mark.parametrize(
-    ("reached", "wall"),
+    ("reached", "kind"),
     [
         ("https://example.org/login?next=/posts/tide-mill", "a login form"),
-        ("https://consent.example.org/v2?id=1", "a consent wall"),
+        ("https://consent.example.org/v2?id=1", "a consent page"),
         ("https://example.org/404.html", "an error page"),
         ("https://www.example.org/en/", "the site's home page"),
         ("https://example.org/?p=12", ""),
@@ -67,11 +67,11 @@ def test_a_wall_is_named(body, wall, title):
         ("https://example.org/posts/login-for-millers", ""),
     ],
 )
-def test_a_redirect_tells_of_a_wall(reached, wall):
-    assert read(STORY, reached=reached, title="Entry 12").blocked_as == wall
+def test_a_redirect_tells_of_a_blocked_page(reached, kind):
+    assert read(STORY, reached=reached, title="Entry 12").blocked_as == kind
 
 
-def test_a_redirect_to_the_announced_article_is_no_wall():
+def test_a_redirect_to_the_announced_article_is_not_blocked():
     assert read(article(), reached="https://example.org/auth/mill", title=TITLE).blocked_as == ""
 
 
@@ -92,5 +92,5 @@ def test_a_redirect_to_the_announced_article_is_no_wall():
         {"body": article(f"{STORY.replace('the', 'a')}<p>Subscribe to read more like this.</p>")},
     ],
 )
-def test_a_real_post_is_no_wall(page):
+def test_a_real_post_is_not_blocked(page):
     assert read(**page).blocked_as == ""

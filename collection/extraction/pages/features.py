@@ -4,11 +4,11 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
-from collection.extraction.pages import tags
-from collection.extraction.pages.blocks import Region
+from collection.extraction.html import tags
+from collection.extraction.html.blocks import Region
 
 
-class Hint(IntEnum):
+class Feature(IntEnum):
     """Where an element's names disagree, the highest wins."""
 
     NONE = 0
@@ -18,7 +18,7 @@ class Hint(IntEnum):
     FOREIGN = 4  # comments and consent notices, which may well be longer than the article
 
 
-BOILERPLATE_HINTS = frozenset({Hint.DOUBTFUL, Hint.BOILERPLATE, Hint.FOREIGN})
+BOILERPLATE_FEATURES = frozenset({Feature.DOUBTFUL, Feature.BOILERPLATE, Feature.FOREIGN})
 
 
 class _Vocabulary:
@@ -33,22 +33,22 @@ class _Vocabulary:
 
 
 _WORDS = {
-    Hint.FOREIGN: _Vocabulary(stems="consent cookie gdpr onetrust"),
-    Hint.BOILERPLATE: _Vocabulary(
+    Feature.FOREIGN: _Vocabulary(stems="consent cookie gdpr onetrust"),
+    Feature.BOILERPLATE: _Vocabulary(
         words="bio cta gutter linenos login next prev tags? toc",
         stems="""author(?!i) breadcrumb byline caption comment(?!ary) copyright disclaimer
         disclosure disqus donat feedback footer infobox kommentar modal navbar newsletter outbrain
         pagination popmake popular popup postmeta recommend related respond share(?:bar|daddy)
         signup similar taboola textbox trending wptoc yarpp""",
     ),
-    Hint.DOUBTFUL: _Vocabulary(
+    Feature.DOUBTFUL: _Vocabulary(
         words="""ads? btn carousel contact credits? date follow gallery likes? menu meta more nav
         (?:no)?print rating search slider tools? utility""",
         stems="""advert affiliate banner dropdown excerpt navigation overlay paywall promo share
         sharing sidebar skip social sponsor subscri teasers timestamp toolbar""",
     ),
 }
-# Names that tell only as a whole. Each group is named for its hint.
+# Names that tell only as a whole. Each group is named for its feature.
 _PHRASES = re.compile(
     r"""(?<![a-z])(?:
       (?P<FOREIGN> ^(?:(?:article|blog|post|user)[-_]+)?comments?
@@ -69,36 +69,36 @@ _STATE = re.compile(
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden")
-_NONE = Hint.NONE  # looking up a member is slow, and this one is needed for every element
-_TAG_HINTS = dict.fromkeys(tags.BOILERPLATE, Hint.BOILERPLATE)
+_NONE = Feature.NONE  # looking up a member is slow, and this one is needed for every element
+_TAG_FEATURES = dict.fromkeys(tags.BOILERPLATE, Feature.BOILERPLATE)
 _TELLING_ATTRIBUTES = frozenset({"aria-hidden", "hidden", "id", "itemprop", "role", "style"})
 _MAX_ID_WORDS = 4  # a longer id is a heading's words, not a name
 
 
-def hint_of(region: Region) -> Hint:
-    hint = _TAG_HINTS.get(region.tag, _NONE)
+def feature_of(region: Region) -> Feature:
+    feature = _TAG_FEATURES.get(region.tag, _NONE)
     attributes = region.node.attributes
     for attribute in attributes:
         if attribute == "class":
-            told = hint_of_names(attributes[attribute])
+            told = feature_of_names(attributes[attribute])
         elif attribute in _TELLING_ATTRIBUTES:
             told = _told_by(attribute, attributes, region.tag)
         else:
             continue
-        if told > hint:
-            hint = told
-    return hint
+        if told > feature:
+            feature = told
+    return feature
 
 
-def _told_by(attribute: str, attributes: dict[str, str | None], tag: str) -> Hint:
+def _told_by(attribute: str, attributes: dict[str, str | None], tag: str) -> Feature:
     value = attributes[attribute] or ""
     if attribute in ("hidden", "style"):
-        return Hint.BOILERPLATE if _is_hidden(attributes) else _NONE
+        return Feature.BOILERPLATE if _is_hidden(attributes) else _NONE
     if attribute == "aria-hidden":
-        return Hint.DOUBTFUL if value == "true" else _NONE
+        return Feature.DOUBTFUL if value == "true" else _NONE
     if attribute == "id" and (tag in tags.HEADINGS or value.count("-") >= _MAX_ID_WORDS):
         return _NONE
-    return hint_of_names(value)
+    return feature_of_names(value)
 
 
 def _is_hidden(attributes: dict[str, str | None]) -> bool:
@@ -109,26 +109,26 @@ def _is_hidden(attributes: dict[str, str | None]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def hint_of_names(names: str | None) -> Hint:
-    return max([_NONE, *map(_hint_of_name, (names or "").split())])
+def feature_of_names(names: str | None) -> Feature:
+    return max([_NONE, *map(_feature_of_name, (names or "").split())])
 
 
 @lru_cache(maxsize=16384)
-def _hint_of_name(name: str) -> Hint:
+def _feature_of_name(name: str) -> Feature:
     if ":" in name or "[" in name:  # such as "print:hidden", which holds only at times
         return _NONE
     if not name.islower():
         name = _CAMEL_HUMP.sub("-", name).lower()
     # Names are endless, but the words in them recur, so those are what is judged and remembered.
-    hint = _NONE
+    feature = _NONE
     for word in _WORD.findall(name):
-        if (told := _hint_of_word(word)) > hint:
-            hint = told
+        if (told := _feature_of_word(word)) > feature:
+            feature = told
     if phrase := _PHRASES.search(name):
-        hint = max(hint, Hint[str(phrase.lastgroup)])
-    return _NONE if hint and _STATE.search(name) else hint
+        feature = max(feature, Feature[str(phrase.lastgroup)])
+    return _NONE if feature and _STATE.search(name) else feature
 
 
 @lru_cache(maxsize=16384)
-def _hint_of_word(word: str) -> Hint:
-    return next((hint for hint, vocabulary in _WORDS.items() if word in vocabulary), _NONE)
+def _feature_of_word(word: str) -> Feature:
+    return next((feature for feature, vocabulary in _WORDS.items() if word in vocabulary), _NONE)

@@ -2,9 +2,9 @@
 
 import re
 
-from collection.extraction.listings.hooks import POST_WORDS
 from collection.extraction.listings.markup import attribute, text, vocabulary
-from collection.extraction.listings.outline import Box, Outline
+from collection.extraction.listings.measures import Box, Measures
+from collection.extraction.listings.selector_parts import POST_WORDS
 
 _TAGS = vocabulary("aside footer header nav")
 _ROLES = vocabulary("banner complementary contentinfo menu navigation")
@@ -22,16 +22,16 @@ _LONGEST_SIDE_HEADING = 30
 _MAIN_COLUMN_SHARE = 0.5  # of the page's unlinked text
 
 
-def find_furniture(outline: Outline) -> set[Box]:
-    furniture: set[Box] = set()
-    for box in outline.boxes.values():
+def find_boilerplate(measures: Measures) -> set[Box]:
+    boilerplate: set[Box] = set()
+    for box in measures.boxes.values():
         if box.element.name in ("html", "body", "main") or box.element.get("role") == "main":
             continue
-        if box.parent in furniture or (_is_named(box) and not _is_main_column(outline, box)):
-            furniture.add(box)
+        if box.parent in boilerplate or (_is_named(box) and not _is_main_column(measures, box)):
+            boilerplate.add(box)
         elif _is_side_heading(box):
-            furniture.update(_headed_by(outline, box))
-    return furniture
+            boilerplate.update(_headed_by(measures, box))
+    return boilerplate
 
 
 def _is_named(box: Box) -> bool:
@@ -41,9 +41,9 @@ def _is_named(box: Box) -> bool:
     return element.name in _TAGS or attribute(element, "role") in _ROLES or bool(box.words & _WORDS)
 
 
-def _is_main_column(outline: Outline, box: Box) -> bool:
+def _is_main_column(measures: Measures, box: Box) -> bool:
     """Wrappers have names like content-sidebar-wrap, and some themes call the posts a widget."""
-    holds_most_text = box.prose > outline.root.prose * _MAIN_COLUMN_SHARE
+    holds_most_text = box.prose > measures.root.prose * _MAIN_COLUMN_SHARE
     return holds_most_text and box.element.name not in ("nav", "footer")
 
 
@@ -52,11 +52,11 @@ def _is_side_heading(box: Box) -> bool:
     return bool(is_heading and _SIDE_HEADING.search(text(box.element)))
 
 
-def _headed_by(outline: Outline, heading: Box) -> list[Box]:
+def _headed_by(measures: Measures, heading: Box) -> list[Box]:
     """The element after the heading, and the run of like elements that it starts."""
     run: list[Box] = []
-    for box in (outline.boxes.get(id(node)) for node in heading.element.next_siblings):
-        if box and (not box.links or (run and box.hooks != run[0].hooks)):
+    for box in (measures.boxes.get(id(node)) for node in heading.element.next_siblings):
+        if box and (not box.links or (run and box.parts != run[0].parts)):
             break
         run += [box] if box else []
     return run

@@ -3,9 +3,9 @@
 import re
 from html import unescape
 
-from collection.extraction.pages.blocks import outline
-from collection.extraction.pages.layout import lay_out
-from collection.extraction.pages.tree import parse
+from collection.extraction.html.blocks import segment
+from collection.extraction.html.layout import lay_out
+from collection.extraction.html.tree import parse
 
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
@@ -14,7 +14,7 @@ def html_to_text(html: str) -> str:
     if "<" not in html:
         return _paragraphs(unescape(html.replace("\0", "")))
     body = parse(f"<body>{html}").body
-    return lay_out(outline(body).blocks) if body else ""
+    return lay_out(segment(body).blocks) if body else ""
 
 
 def _paragraphs(text: str) -> str:

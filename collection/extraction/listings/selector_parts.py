@@ -6,9 +6,10 @@ from functools import lru_cache
 
 from bs4 import Tag
 
-from collection.extraction.listings.markup import HEADINGS, attribute, name_words, vocabulary
+from collection.extraction.html.tags import HEADINGS
+from collection.extraction.listings.markup import attribute, name_words, vocabulary
 
-# What a hook costs a selector: the less it says about posts, the likelier it is to mislead later.
+# What a part costs a selector: the less it says about posts, the likelier it is to mislead later.
 TELLING, PLAIN, VAGUE, COSMETIC = 1.0, 1.6, 2.4, 3.5
 
 POST_WORDS = vocabulary(
@@ -49,23 +50,23 @@ _COSMETIC = re.compile(
 )
 
 
-def hooks(element: Tag) -> Mapping[str, float]:
-    """Each lasting way to select the element, with its cost."""
+def selector_parts(element: Tag) -> Mapping[str, float]:
+    """Each stable way to select the element, with its cost."""
     named = tuple((key, attribute(element, key)) for key in element.attrs if key in _NAMING)
-    return _hooks(element.name, named)
+    return _selector_parts(element.name, named)
 
 
 @lru_cache(maxsize=4096)
-def _hooks(tag: str, attributes: tuple[tuple[str, str], ...]) -> Mapping[str, float]:
+def _selector_parts(tag: str, attributes: tuple[tuple[str, str], ...]) -> Mapping[str, float]:
     found = {tag: _TAG_COSTS.get(tag, COSMETIC)} if _TAG_NAME.fullmatch(tag) else {}
     prefix = tag if tag in HEADINGS or tag == "a" else ""
     for key, value in sorted(attributes):
         if key == "class":
             for name in _without_style_hashes(value.split()):
-                found.update((prefix + hook, cost) for hook, cost in _class_hooks(name).items())
-        elif _is_lasting(value):
-            hook = f"#{value}" if key == "id" else f'[{key}="{value}"]'
-            found[prefix + hook] = _cost(value) + _ATTRIBUTE_COST
+                found.update((prefix + part, cost) for part, cost in _class_parts(name).items())
+        elif _is_stable(value):
+            part = f"#{value}" if key == "id" else f'[{key}="{value}"]'
+            found[prefix + part] = _cost(value) + _ATTRIBUTE_COST
     return found
 
 
@@ -75,17 +76,17 @@ def _without_style_hashes(names: list[str]) -> list[str]:
     return [name for name in names if not (is_styled and name.isalpha() and not name.islower())]
 
 
-def _class_hooks(name: str) -> dict[str, float]:
+def _class_parts(name: str) -> dict[str, float]:
     for pattern in _MODULE_NAMES:
         if match := pattern.fullmatch(name):
-            parts = [f'[class*="{part}"]' for part in match.groups()]
-            return {parts[0]: VAGUE, "".join(parts): _cost(name) + _ATTRIBUTE_COST}
+            tests = [f'[class*="{word}"]' for word in match.groups()]
+            return {tests[0]: VAGUE, "".join(tests): _cost(name) + _ATTRIBUTE_COST}
     if _NUMBERED_STYLE.fullmatch(name):
         return {f".{name}": COSMETIC + PLAIN}
-    return {f".{name}": _cost(name)} if _is_lasting(name) else {}
+    return {f".{name}": _cost(name)} if _is_stable(name) else {}
 
 
-def _is_lasting(name: str) -> bool:
+def _is_stable(name: str) -> bool:
     """Whether a person chose the name, and for more than one post or moment."""
     return bool(_IDENTIFIER.fullmatch(name)) and not (
         _PER_POST.match(name) or _GENERATED.search(name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from collection.extraction.pages.blocks import Block, Region
+from collection.extraction.html.blocks import Block, Region
 from collection.extraction.pages.phrases import is_notice
 from collection.extraction.pages.scan import Scan, Totals
 
@@ -23,19 +23,19 @@ MAX_CARDS_SHARE = 0.4  # beyond this, the cards are the article
 _FORMS = "form, input[type=email]"
 
 
-def without_clutter(scan: Scan, container: Region, kept: list[int], prose: Totals) -> list[int]:
+def without_boilerplate(scan: Scan, container: Region, kept: list[int], prose: Totals) -> list[int]:
     blocks = scan.blocks
-    clutter = {
+    boilerplate = {
         *_boxes(scan, container, prose),
         *_teaser_cards(scan, container, prose),
         *_repeats(blocks, kept),
     }
     if not _is_link_post(scan, container, kept):
-        clutter.update(_stray_links(scan, kept))
+        boilerplate.update(_stray_links(scan, kept))
     return [
         index
         for index in kept
-        if index not in clutter
+        if index not in boilerplate
         and (blocks[index].tag in VERBATIM or not is_notice(blocks[index].text))
     ]
 

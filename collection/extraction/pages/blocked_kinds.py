@@ -1,23 +1,23 @@
-"""The kinds of page that stand in an article's place, and the signs that each is known by."""
+"""The kinds of page that stand in an article's place, and the features that each is known by."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Wall:
-    """The signs are patterns in lower case. They stay uncompiled until a page is in doubt."""
+class BlockedKind:
+    """The features are patterns in lower case. They stay uncompiled until a page is in doubt."""
 
     name: str
     address: str  # a whole label of the host, or a whole segment of the path
     title: str  # the whole title, or a whole part of it
     sentence: str  # how one of its sentences begins
     max_chars: int = 700  # a longer text is an article that merely holds such a sentence
-    gate: str = ""  # for a wall that follows the article's true opening: a selector for its box
+    box: str = ""  # for one that follows the article's true opening: a selector for its box
 
 
 _SORRY = r"(?:(?:sorry|oops|whoops|ups|hoppla|leider|désolé|lo sentimos)\W+(?:but )?)?"
 
-BOT_CHECK = Wall(
+BOT_CHECK = BlockedKind(
     "a bot check",
     address=r"captcha|challenge|sorry|blocked|validate|are-?you-?human",
     title=r"just a moment|one moment,? please|attention required|are you (?:a )?(?:robot|human)"
@@ -38,8 +38,8 @@ BOT_CHECK = Wall(
     max_chars=1500,
 )
 
-CONSENT = Wall(
-    "a consent wall",
+CONSENT = BlockedKind(
+    "a consent page",
     address=r"(?:cookie-?|collect)?consent|cookie-?wall|guce|myprivacy|privacy-?gate|zustimmung",
     title=r"before you continue.*|we (?:value|respect|care about) your privacy"
     r"|your privacy(?: choices| matters| settings)?"
@@ -62,7 +62,7 @@ CONSENT = Wall(
     max_chars=3000,
 )
 
-LOGIN = Wall(
+LOGIN = BlockedKind(
     "a login form",
     address=r"(?:wp-)?log-?[io]n|sign[-_]?in|sso|o?auth|authorize|anmeld(?:en|ung)|connexion",
     title=r"(?:please |member |user )?(?:log|sign) ?-?in(?: required| to (?:continue|your .*|\w+)"
@@ -74,7 +74,7 @@ LOGIN = Wall(
     r"|(?:veuillez vous connecter|connectez-vous) pour|inici[ae] sesión para|accedi per",
 )
 
-PAYWALL = Wall(
+PAYWALL = BlockedKind(
     "a paywall",
     address=r"paywall|subscribe|subscription|abo|abonnement",
     title=r"subscribe to (?:read|continue)(?: reading)?|subscription required|subscribers only",
@@ -88,10 +88,10 @@ PAYWALL = Wall(
     r"|(?:cet article|la suite) est réservée? aux abonnés|abonnez-vous pour lire"
     r"|suscríbete para (?:seguir|leer)|(?:contenido|artículo) exclusivo para suscriptores"
     r"|abbonati per (?:continuare|leggere)",
-    gate="[class*=paywall i], [id*=paywall i]",
+    box="[class*=paywall i], [id*=paywall i]",
 )
 
-ERROR = Wall(
+ERROR = BlockedKind(
     "an error page",
     address=r"(?:page-?)?not[-_]?found|errors?|maintenance|unavailable|40[34]",
     title=rf"{_SORRY}(?:(?:http )?(?:error|fehler"
@@ -114,7 +114,7 @@ ERROR = Wall(
     r"|(?:la|esta) página .{0,40}no (?:existe|se (?:ha )?enc))",
 )
 
-JAVASCRIPT = Wall(
+JAVASCRIPT = BlockedKind(
     "a page that needs JavaScript",
     address=r"no-?js|no-?script|enable-?javascript",
     title=r"javascript is (?:not available|disabled|required)|(?:please )?enable javascript"
@@ -127,4 +127,4 @@ JAVASCRIPT = Wall(
     r"|(?:por favor,? )?(?:activ|habilit)[ae] javascript",
 )
 
-WALLS = (BOT_CHECK, CONSENT, LOGIN, PAYWALL, ERROR, JAVASCRIPT)
+KINDS = (BOT_CHECK, CONSENT, LOGIN, PAYWALL, ERROR, JAVASCRIPT)

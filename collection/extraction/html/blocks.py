@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from collection.extraction.pages import tags
+from collection.extraction.html import tags
 
 # A table with more than this in one cell arranges the page; it does not hold data.
 MAX_CELL_BLOCKS = 4
@@ -54,7 +54,7 @@ class Region:
         return self.start <= other.start and other.end <= self.end
 
 
-class Outline(NamedTuple):
+class Segments(NamedTuple):
     blocks: list[Block]
     regions: list[Region]  # children before their parents
 
@@ -62,11 +62,11 @@ class Outline(NamedTuple):
 Skips = Mapping[str, Callable[[LexborNode], bool]]
 
 
-def outline(root: LexborNode, skips: Skips | None = None) -> Outline:
+def segment(root: LexborNode, skips: Skips | None = None) -> Segments:
     """The text under `root`. `skips` holds, by tag, a test for elements not worth entering."""
     walk = _Walk()
     walk.run(root, skips or {})
-    return Outline(walk.blocks, walk.regions)
+    return Segments(walk.blocks, walk.regions)
 
 
 _Leave = Callable[[LexborNode, str, int], None]

@@ -8,9 +8,9 @@ from itertools import groupby
 from collection.extraction.pdf import names
 from collection.extraction.pdf.lines import BodyType, Line
 
-EDGE_ROWS = 2  # how many rows at the top or foot of a page may be furniture
+EDGE_ROWS = 2  # how many rows at the top or foot of a page may be boilerplate
 LONGEST_RUNNING_HEAD = 200
-# A line at the page's edge is furniture when it stands this many line spacings clear of the
+# A line at the page's edge is boilerplate when it stands this many line spacings clear of the
 # text on this many pages. The narrower the gap, the likelier that it is part of the text.
 CLEARANCES = {1.4: 3, 2.2: 2}
 
@@ -19,7 +19,7 @@ _PAGE_NUMBER = re.compile(r"[-–— ]*(?:page )?(\d{1,4})(?: ?(?:of|/) ?\d+)?[-
 _NUMBER = re.compile(r"\d{1,4}")
 
 
-def without_furniture(lines: Sequence[Line]) -> list[Line]:
+def without_boilerplate(lines: Sequence[Line]) -> list[Line]:
     lines = [line for line in lines if not _STAMP.fullmatch(line.text)]
     if not lines:
         return []
@@ -28,13 +28,13 @@ def without_furniture(lines: Sequence[Line]) -> list[Line]:
     pages = [list(page) for _, page in groupby(text, key=lambda line: line.page)]
     edges = [line for page in pages for line in _at_edge(page, clearance=0)]
     numbers = [line for line in edges if _PAGE_NUMBER.fullmatch(line.text)]
-    furniture = {id(line) for line in _repeated(numbers, pages=2)}
+    boilerplate = {id(line) for line in _repeated(numbers, pages=2)}
     for clearance, repeats in CLEARANCES.items():
         margins = [line for page in pages for line in _at_edge(page, clearance * body.spacing)]
         heads = [line for line in margins if _may_be_running_head(line, body)]
-        furniture |= {id(line) for line in _repeated(heads, repeats)}
-        furniture |= {id(line) for line in margins if _is_own_page_number(line)}
-    return [line for line in lines if id(line) not in furniture]
+        boilerplate |= {id(line) for line in _repeated(heads, repeats)}
+        boilerplate |= {id(line) for line in margins if _is_own_page_number(line)}
+    return [line for line in lines if id(line) not in boilerplate]
 
 
 def _at_edge(page: list[Line], clearance: float) -> list[Line]:

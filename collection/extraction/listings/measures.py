@@ -8,7 +8,6 @@ from functools import lru_cache
 
 from bs4 import Tag
 
-from collection.extraction.listings.hooks import hooks
 from collection.extraction.listings.labels import is_date, is_prompt, mentions_date, word_count
 from collection.extraction.listings.markup import (
     INLINE_TAGS,
@@ -19,6 +18,7 @@ from collection.extraction.listings.markup import (
     page_key,
     text,
 )
+from collection.extraction.listings.selector_parts import selector_parts
 from collection.extraction.listings.titles import is_title_element
 
 # Such classes describe the element's contents or neighbours: has-sidebar, tag-social, and so on.
@@ -31,7 +31,7 @@ class Box:
 
     element: Tag
     parent: "Box | None"
-    hooks: Mapping[str, float]
+    parts: Mapping[str, float]
     words: frozenset[str]  # of its classes and id
     first_link: int
     in_link: bool
@@ -62,11 +62,11 @@ class Link:
 
 
 @dataclass(slots=True)
-class Outline:
+class Measures:
     page: Markup
     boxes: dict[int, Box] = field(default_factory=dict)  # by the element's id(), in page order
     links: list[Link] = field(default_factory=list)
-    by_hook: defaultdict[str, list[Box]] = field(default_factory=lambda: defaultdict(list))
+    by_part: defaultdict[str, list[Box]] = field(default_factory=lambda: defaultdict(list))
 
     @property
     def root(self) -> Box:
@@ -76,35 +76,35 @@ class Outline:
         return self.boxes[id(element)]
 
 
-def outline_of(page: Markup) -> Outline:
-    outline = Outline(page)
+def measure(page: Markup) -> Measures:
+    measures = Measures(page)
     for node in page.soup.descendants:
-        parent = outline.boxes.get(id(node.parent))
+        parent = measures.boxes.get(id(node.parent))
         if isinstance(node, Tag):
-            _add_element(outline, node, parent)
+            _add_element(measures, node, parent)
         elif parent and parent.element.name != "title" and (line := " ".join(str(node).split())):
             parent.characters += len(line)
             parent.own_prose += 0 if parent.in_link else len(line)
             parent.dates += mentions_date(line)
-    _add_up(list(outline.boxes.values()))
-    return outline
+    _add_up(list(measures.boxes.values()))
+    return measures
 
 
-def _add_element(outline: Outline, element: Tag, parent: Box | None) -> None:
+def _add_element(measures: Measures, element: Tag, parent: Box | None) -> None:
     words = _own_words(f"{attribute(element, 'class')} {attribute(element, 'id')}")
     in_link = element.name == "a" or bool(parent and parent.in_link)
-    box = Box(element, parent, hooks(element), words, len(outline.links), in_link)
+    box = Box(element, parent, selector_parts(element), words, len(measures.links), in_link)
     box.dates = element.name == "time" or "date" in words
     box.images = element.name == "img"
     box.titles = is_title_element(element)
-    outline.boxes[id(element)] = box
-    for hook in box.hooks:
-        outline.by_hook[hook].append(box)
-    if element.name == "a" and (url := outline.page.target(element)):
+    measures.boxes[id(element)] = box
+    for part in box.parts:
+        measures.by_part[part].append(box)
+    if element.name == "a" and (url := measures.page.target(element)):
         label = text(element)
         length = 0 if is_prompt(label) or is_date(label) else word_count(label)
-        link = Link(len(outline.links), box, url, page_key(url), _is_headline(element), length)
-        outline.links.append(link)
+        link = Link(len(measures.links), box, url, page_key(url), _is_headline(element), length)
+        measures.links.append(link)
         box.links, box.headlines = 1, link.is_headline
 
 

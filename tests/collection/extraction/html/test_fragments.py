@@ -1,6 +1,6 @@
 import pytest
 
-from collection.extraction.pages.fragments import html_to_text
+from collection.extraction.html.fragments import html_to_text
 
 
 @pytest.mark.parametrize(

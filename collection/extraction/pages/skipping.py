@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from collection.extraction.pages.blocks import Skips
-from collection.extraction.pages.hints import BOILERPLATE_HINTS, Hint, hint_of_names
+from collection.extraction.html.blocks import Skips
+from collection.extraction.pages.features import BOILERPLATE_FEATURES, Feature, feature_of_names
 
-_FURNITURE = re.compile(
+_SKIPPED_NAMES = re.compile(
     r"menu|nav|dropdown|footer|social|share|sharing|related|recommend|comment|sidebar|widget"
     r"|modal|popup|cookie|newsletter|search|breadcrumb|trending|popular|similar|pagination|toc"
     r"|table-of-contents|advert|banner|promo|cta|signup|login|respond|rating|tags"
@@ -16,26 +16,28 @@ _FURNITURE = re.compile(
 _UNSEEN = re.compile(r"sr-only|screen-?reader|visually-?hidden|mw-editsection|headerlink")
 # Names mislead, and an unclosed <nav> can swallow the rest of the page.
 _LANDMARKS = "h1, main"
-_SIGNS_OF_AN_ARTICLE = f"{_LANDMARKS}, p + p, br + br"
+_ARTICLE_MARKUP = f"{_LANDMARKS}, p + p, br + br"
 
 
 def _holds_no_article(node: LexborNode) -> bool:
-    return node.css_first(_SIGNS_OF_AN_ARTICLE) is None
+    return node.css_first(_ARTICLE_MARKUP) is None
 
 
-def _is_furniture(node: LexborNode) -> bool:
-    signs = _signs_that_clear(node.attrs.get("class")) or _signs_that_clear(node.id)
-    return bool(signs) and node.css_first(signs) is None
+def _is_boilerplate(node: LexborNode) -> bool:
+    selector = _counterevidence(node.attrs.get("class")) or _counterevidence(node.id)
+    return bool(selector) and node.css_first(selector) is None
 
 
 @lru_cache(maxsize=4096)
-def _signs_that_clear(names: str | None) -> str:
-    """For the names of furniture, a selector for what would prove them wrong."""
-    hint = hint_of_names(names)
-    if not names or hint not in BOILERPLATE_HINTS or not _FURNITURE.search(names.lower()):
+def _counterevidence(names: str | None) -> str:
+    """For the names of boilerplate, a selector for what would prove them wrong."""
+    feature = feature_of_names(names)
+    if not names or feature not in BOILERPLATE_FEATURES or not _SKIPPED_NAMES.search(names.lower()):
         return ""
-    is_thread = hint is Hint.FOREIGN and "comment" in names.lower()  # it has paragraphs by right
-    return _LANDMARKS if is_thread else _SIGNS_OF_AN_ARTICLE
+    is_thread = (
+        feature is Feature.FOREIGN and "comment" in names.lower()
+    )  # it has paragraphs by right
+    return _LANDMARKS if is_thread else _ARTICLE_MARKUP
 
 
 def _is_unseen(node: LexborNode) -> bool:
@@ -57,7 +59,7 @@ def _stands_alone(node: LexborNode) -> bool:
 
 SKIPS: Skips = {
     **dict.fromkeys(("aside", "footer", "form", "nav"), _holds_no_article),
-    **dict.fromkeys(("div", "ol", "section", "ul"), _is_furniture),
+    **dict.fromkeys(("div", "ol", "section", "ul"), _is_boilerplate),
     "button": _stands_alone,
     "span": _is_unseen,
 }

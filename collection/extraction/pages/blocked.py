@@ -5,16 +5,16 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
-from collection.extraction.pages.echo import shares_a_term
+from collection.extraction.pages.blocked_kinds import KINDS, LOGIN, BlockedKind
 from collection.extraction.pages.reading import Reading
 from collection.extraction.pages.title import title_parts
-from collection.extraction.pages.wall_signs import LOGIN, WALLS, Wall
+from collection.extraction.pages.title_match import shares_a_term
 from collection.extraction.pages.words import folded
 from collection.extraction.results import ExtractedPage
 
 HOME_PAGE = "the site's home page"
 STRANGE_NOTICE = "a short notice that has nothing to do with the entry"
-MAX_WALL_CHARS = max(wall.max_chars for wall in WALLS)
+MAX_BLOCKED_CHARS = max(kind.max_chars for kind in KINDS)
 MAX_NOTICE_CHARS = 400
 MAX_TITLE_WORDS = 9
 
@@ -23,10 +23,10 @@ _PASSWORD_UNDER_HEADLINE = ":is(h1 + form, h1 + * + form) [type=password]"
 _HOME_PATH = re.compile(r"/*(?:[a-z]{2}(?:-[a-z]{2})?/?)?(?:home/?|index\.\w+)?", re.IGNORECASE)
 
 
-def find_wall(page: ExtractedPage, reading: Reading) -> str:
+def blocked_as(page: ExtractedPage, reading: Reading) -> str:
     """What stands in the article's place, or "" if nothing does."""
-    signs = (_by_redirect, _by_title, _by_text, _by_password_field, _by_strangeness)
-    return next(filter(None, (sign(page, reading) for sign in signs)), "")
+    tests = (_by_redirect, _by_title, _by_text, _by_password_field, _by_strangeness)
+    return next(filter(None, (test(page, reading) for test in tests)), "")
 
 
 def _by_redirect(page: ExtractedPage, reading: Reading) -> str:
@@ -41,13 +41,13 @@ def _by_redirect(page: ExtractedPage, reading: Reading) -> str:
         return ""
     if not page.matches_entry:
         gained = _address_parts(reading.url) - _address_parts(reading.entry.url)
-        for wall in WALLS:
+        for kind in KINDS:
             if (
-                any(re.fullmatch(wall.address, part) for part in gained)
+                any(re.fullmatch(kind.address, part) for part in gained)
                 and not reading.dating.published_at
             ):
-                return wall.name
-    # A home page may well echo the entry, in a teaser. A short link may rightly lead to one.
+                return kind.name
+    # A home page may well match the entry, in a teaser. A short link may rightly lead to one.
     same_site = asked.netloc.removeprefix("www.") == reached.netloc.removeprefix("www.")
     return (
         HOME_PAGE if same_site and _is_home(reading.url) and not _is_home(reading.entry.url) else ""
@@ -79,35 +79,35 @@ def _by_title(page: ExtractedPage, reading: Reading) -> str:
         for part in title_parts(title)
         if len(part.split()) <= MAX_TITLE_WORDS
     }
-    for wall in WALLS:
-        if any(re.fullmatch(wall.title, part) for part in parts):
-            is_article = len(page.text) > MAX_WALL_CHARS or reading.dating.published_at
-            return "" if is_article else wall.name
+    for kind in KINDS:
+        if any(re.fullmatch(kind.title, part) for part in parts):
+            is_article = len(page.text) > MAX_BLOCKED_CHARS or reading.dating.published_at
+            return "" if is_article else kind.name
     return ""
 
 
 def _by_text(page: ExtractedPage, reading: Reading) -> str:
-    if len(page.text) > MAX_WALL_CHARS:
+    if len(page.text) > MAX_BLOCKED_CHARS:
         return ""
     text = _plain(page.text) if page.text else _said_in(reading.tree, "noscript, h1, h2, p")
-    for wall in WALLS:
-        if len(page.text) <= wall.max_chars and _speaks_as(wall, text, page, reading):
-            return wall.name
+    for kind in KINDS:
+        if len(page.text) <= kind.max_chars and _speaks_as(kind, text, page, reading):
+            return kind.name
     return ""
 
 
-def _speaks_as(wall: Wall, text: str, page: ExtractedPage, reading: Reading) -> bool:
-    if wall.gate:
-        text += "\n" + _said_in(reading.tree, wall.gate)
-    sign = re.search(f"{_SENTENCE_START}(?:{wall.sentence})", text)
-    if not sign:
+def _speaks_as(kind: BlockedKind, text: str, page: ExtractedPage, reading: Reading) -> bool:
+    if kind.box:
+        text += "\n" + _said_in(reading.tree, kind.box)
+    sentence = re.search(f"{_SENTENCE_START}(?:{kind.sentence})", text)
+    if not sentence:
         return False
-    if wall.gate or not page.text:
+    if kind.box or not page.text:
         return True
     if page.matches_entry:
         return False
     # Under an article's own headline or date, one such sentence may be part of the article.
-    is_all_there_is = sign.start() == 0 and len(text) <= MAX_NOTICE_CHARS
+    is_all_there_is = sentence.start() == 0 and len(text) <= MAX_NOTICE_CHARS
     return is_all_there_is or not (_bears_entry_title(page, reading) or reading.dating.published_at)
 
 
@@ -135,7 +135,7 @@ def _by_strangeness(page: ExtractedPage, reading: Reading) -> str:
 
 def _said_in(tree: LexborHTMLParser, selector: str) -> str:
     lines = (" ".join(node.text(separator=" ").split()) for node in tree.css(selector)[:20])
-    return _plain("\n".join(lines)[:MAX_WALL_CHARS])
+    return _plain("\n".join(lines)[:MAX_BLOCKED_CHARS])
 
 
 def _plain(text: str) -> str:

@@ -4,21 +4,21 @@ import re
 from collections.abc import Container
 
 from collection.extraction.listings.markup import attribute, vocabulary
-from collection.extraction.listings.outline import Box, Outline
+from collection.extraction.listings.measures import Box, Measures
 
 _MOUNT_POINT = re.compile(r"(?:[\w-]+-)?(?:root|app|posts|list)|_+(?:next|nuxt|gatsby)|svelte|main")
 _PLACEHOLDER_WORDS = vocabulary("loader loading skeleton spinner")
 _WAITING = re.compile(r"javascript|\bloading\b|\{\{", re.IGNORECASE)
 _NEARLY_BLANK = 10  # characters
-_SHELL_TEXT = 600  # characters, outside menus and footers
+_MOST_TEXT = 600  # characters, outside menus and footers
 
 
-def is_script_shell(outline: Outline, furniture: Container[Box]) -> bool:
-    """Whether the page says little, and shows signs of waiting for a script to fill it."""
-    content = [box for box in outline.boxes.values() if box not in furniture]
-    if "script" not in outline.by_hook or sum(box.own_prose for box in content) > _SHELL_TEXT:
+def is_javascript_only(measures: Measures, boilerplate: Container[Box]) -> bool:
+    """Whether the page says little, and seems to wait for a script to fill it."""
+    content = [box for box in measures.boxes.values() if box not in boilerplate]
+    if "script" not in measures.by_part or sum(box.own_prose for box in content) > _MOST_TEXT:
         return False
-    return outline.root.characters < _NEARLY_BLANK or any(map(_awaits_script, content))
+    return measures.root.characters < _NEARLY_BLANK or any(map(_awaits_script, content))
 
 
 def _awaits_script(box: Box) -> bool:

@@ -1,8 +1,8 @@
 import pytest
 
 from collection.extraction.documents import UnreadableError
-from collection.extraction.pages.fragments import html_to_text
-from collection.extraction.pages.tree import MAX_DEPTH, check_nesting
+from collection.extraction.html.fragments import html_to_text
+from collection.extraction.html.tree import MAX_DEPTH, check_nesting
 from tests.collection.extraction.pages.samples import TEXT, article, read
 
 TOO_MANY = MAX_DEPTH + 100

@@ -6,7 +6,7 @@ from collections import Counter
 from selectolax.lexbor import LexborHTMLParser
 
 from collection.extraction.documents import UnreadableError
-from collection.extraction.pages import tags
+from collection.extraction.html import tags
 
 MAX_DEPTH = 5_000  # the parser's time grows with the square of the depth
 

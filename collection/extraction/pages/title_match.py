@@ -4,6 +4,7 @@ import re
 
 from collection.extraction.pages.words import words
 from collection.extraction.results import Entry
+from processing.text.scripts import UNSPACED
 
 SEARCHED_CHARS = 20_000
 SUMMARY_CHARS = 300
@@ -11,15 +12,15 @@ MIN_TITLE_TERMS = 3  # fewer, as in "Entry 12" or "Weekly notes", prove nothing
 MIN_SUMMARY_TERMS = 5
 MIN_SHARE = 0.7
 
-_UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
-# Words that walls and articles alike are full of.
+_UNSPACED_SCRIPT = re.compile(f"[{UNSPACED}]")
+# Words that blocked pages and articles alike are full of.
 _COMMONPLACE = re.compile(
     r"about|from|have|more|read|that|their|this|what|when|will|with|your|page|site|article"
     r"|cookies?|privacy|data|eine[mnrs]?|nicht|oder|sind|avec|dans|pour|vous|como|para"
 )
 
 
-def echoes(text: str, entry: Entry) -> bool:
+def matches_entry(text: str, entry: Entry) -> bool:
     text = text[:SEARCHED_CHARS].casefold()
     return _holds(text, entry.title, MIN_TITLE_TERMS) or _holds(
         text, entry.summary, MIN_SUMMARY_TERMS

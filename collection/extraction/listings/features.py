@@ -1,14 +1,15 @@
-"""The signs by which a link to a post is told from the other links on a page."""
+"""The features by which a link to a post is told from the other links on a page."""
 
 from collections.abc import Container
 from enum import Enum, auto
 from itertools import islice
 
 from collection.extraction import addresses
-from collection.extraction.listings.hooks import POST_WORDS
 from collection.extraction.listings.labels import is_date
-from collection.extraction.listings.markup import INLINE_TAGS, host, vocabulary
-from collection.extraction.listings.outline import Box, Link, Outline
+from collection.extraction.listings.markup import INLINE_TAGS, vocabulary
+from collection.extraction.listings.measures import Box, Link, Measures
+from collection.extraction.listings.selector_parts import POST_WORDS
+from processing.text.links import host
 
 _HEADLINE_WORDS = 5
 TITLE_CHARACTERS = 80
@@ -21,7 +22,7 @@ _POST_MARKUP_WORDS = POST_WORDS - {"card", "title"}
 _SLIDER_WORDS = vocabulary("carousel flexslider slide slider slides slideshow swiper")
 
 
-class Clue(Enum):
+class LinkFeature(Enum):
     TITLED = auto()  # its card's title leads to the same page, or nowhere
     HEADLINE = auto()
     WORDY = auto()
@@ -36,37 +37,37 @@ class Clue(Enum):
     OTHER_SITE = auto()
     SLIDE = auto()
     IN_SENTENCE = auto()
-    FURNITURE = auto()
+    BOILERPLATE = auto()
     UNDER_OTHER_TITLE = auto()
     INDEX_ADDRESS = auto()
 
 
 WEIGHTS = {
-    Clue.TITLED: 1.5,
-    Clue.HEADLINE: 0.5,
-    Clue.WORDY: 2.0,
-    Clue.DATED: 2.0,
-    Clue.TEASER: 1.2,
-    Clue.PICTURE: 0.3,
-    Clue.POST_MARKUP: 0.8,
-    Clue.POST_ADDRESS: 1.0,
-    Clue.BELOW_LISTING: 1.5,
-    Clue.UNLABELLED: -0.7,
-    Clue.CATALOGUE_ADDRESS: -2.5,
-    Clue.OTHER_SITE: -2.0,
-    Clue.SLIDE: -2.5,
-    Clue.IN_SENTENCE: -3.0,
-    Clue.FURNITURE: -3.5,
-    Clue.UNDER_OTHER_TITLE: -3.5,
-    Clue.INDEX_ADDRESS: -5.0,
+    LinkFeature.TITLED: 1.5,
+    LinkFeature.HEADLINE: 0.5,
+    LinkFeature.WORDY: 2.0,
+    LinkFeature.DATED: 2.0,
+    LinkFeature.TEASER: 1.2,
+    LinkFeature.PICTURE: 0.3,
+    LinkFeature.POST_MARKUP: 0.8,
+    LinkFeature.POST_ADDRESS: 1.0,
+    LinkFeature.BELOW_LISTING: 1.5,
+    LinkFeature.UNLABELLED: -0.7,
+    LinkFeature.CATALOGUE_ADDRESS: -2.5,
+    LinkFeature.OTHER_SITE: -2.0,
+    LinkFeature.SLIDE: -2.5,
+    LinkFeature.IN_SENTENCE: -3.0,
+    LinkFeature.BOILERPLATE: -3.5,
+    LinkFeature.UNDER_OTHER_TITLE: -3.5,
+    LinkFeature.INDEX_ADDRESS: -5.0,
 }
 
 
-def clues_for(
-    outline: Outline, link: Link, card: Box, rows: int, furniture: Container[Box]
-) -> dict[Clue, float]:
-    """How far, from 0 to 1, the link shows each clue. `rows` counts cards of one parent."""
-    nearby = outline.links[card.first_link : card.first_link + min(card.links, _LINKS_READ)]
+def features_for(
+    measures: Measures, link: Link, card: Box, rows: int, boilerplate: Container[Box]
+) -> dict[LinkFeature, float]:
+    """How far, from 0 to 1, the link shows each feature. `rows` counts cards of one parent."""
+    nearby = measures.links[card.first_link : card.first_link + min(card.links, _LINKS_READ)]
     twins = [link, *(other for other in nearby if other.post == link.post)]
     lead = next((x for x in nearby if _is_long_headline(x)), link)
     has_headline = any(twin.is_headline for twin in twins)
@@ -76,25 +77,27 @@ def clues_for(
     title_length = min(max(twin.box.characters for twin in twins), TITLE_CHARACTERS)
     dates, characters = _row_totals(card, rows)
     around = [link.box, *islice(link.box.ancestors(), _LEVELS_NAMED)]
-    is_below = addresses.is_below(link.url, outline.page.url)
+    is_below = addresses.is_below(link.url, measures.page.url)
     return {
-        Clue.TITLED: has_headline or has_free_title,
-        Clue.HEADLINE: link.is_headline,
-        Clue.WORDY: min(words / _HEADLINE_WORDS, 1),
-        Clue.DATED: round(dates) > 0,
-        Clue.TEASER: characters - title_length >= _TEASER_CHARACTERS,
-        Clue.PICTURE: bool(card.images),
-        Clue.POST_MARKUP: any(map(_is_post_markup, around)),
-        Clue.POST_ADDRESS: addresses.is_post_address(link.url),
-        Clue.BELOW_LISTING: is_below,
-        Clue.UNLABELLED: not link.words,
-        Clue.CATALOGUE_ADDRESS: not is_below and addresses.is_catalogue_address(link.url),
-        Clue.OTHER_SITE: host(link.url) != host(outline.page.url),
-        Clue.SLIDE: any(box.words & _SLIDER_WORDS for box in around),
-        Clue.IN_SENTENCE: not link.is_headline and link.words > 0 and _is_in_sentence(link.box),
-        Clue.FURNITURE: card in furniture,
-        Clue.UNDER_OTHER_TITLE: follows_headline if has_headline else bool(card.headlines),
-        Clue.INDEX_ADDRESS: leads_to_index(link),
+        LinkFeature.TITLED: has_headline or has_free_title,
+        LinkFeature.HEADLINE: link.is_headline,
+        LinkFeature.WORDY: min(words / _HEADLINE_WORDS, 1),
+        LinkFeature.DATED: round(dates) > 0,
+        LinkFeature.TEASER: characters - title_length >= _TEASER_CHARACTERS,
+        LinkFeature.PICTURE: bool(card.images),
+        LinkFeature.POST_MARKUP: any(map(_is_post_markup, around)),
+        LinkFeature.POST_ADDRESS: addresses.is_post_address(link.url),
+        LinkFeature.BELOW_LISTING: is_below,
+        LinkFeature.UNLABELLED: not link.words,
+        LinkFeature.CATALOGUE_ADDRESS: not is_below and addresses.is_catalogue_address(link.url),
+        LinkFeature.OTHER_SITE: host(link.url) != host(measures.page.url),
+        LinkFeature.SLIDE: any(box.words & _SLIDER_WORDS for box in around),
+        LinkFeature.IN_SENTENCE: not link.is_headline
+        and link.words > 0
+        and _is_in_sentence(link.box),
+        LinkFeature.BOILERPLATE: card in boilerplate,
+        LinkFeature.UNDER_OTHER_TITLE: follows_headline if has_headline else bool(card.headlines),
+        LinkFeature.INDEX_ADDRESS: leads_to_index(link),
     }
 
 
