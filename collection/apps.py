@@ -6,3 +6,4 @@ class CollectionConfig(AppConfig):
 
     def ready(self) -> None:
         from collection.monitoring import heartbeat, notifications  # noqa: F401  Connects the receivers.
+        from collection.sources import relevant_papers, topic_keywords  # noqa: F401

@@ -11,7 +11,7 @@ class ProcessingConfig(AppConfig):
         from processing.ingest import handlers  # noqa: F401  Connects the receivers.
         from processing.ingest.own_receivers import load_receivers
         from processing.ranking import receivers as _ranking  # noqa: F401
-        from processing.review import decisions  # noqa: F401
+        from processing.review import receivers as _review  # noqa: F401
         from processing.search import upkeep  # noqa: F401
 
         load_receivers(settings.GLEANERY_RECEIVERS)

@@ -12,7 +12,7 @@ from processing.text.cleaning import one_line
 
 _COLUMNS = {
     ArticleOutcome.NEW: "New",
-    ArticleOutcome.DUPLICATE_NEEDS_ANALYSIS: "Sent on again",
+    ArticleOutcome.DUPLICATE_NEEDS_ANALYSIS: "Still awaiting",
     ArticleOutcome.DUPLICATE: "Duplicate",
     FILTERED: "Filtered",
     ArticleOutcome.FAILED: "Failed",

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import Self
 
 from django.db import models
 from django.utils import timezone
@@ -17,7 +18,16 @@ class EntryState(models.TextChoices):
     FAILED = "failed"  # for good, with no text to store in the page's place
 
 
+UNFINISHED = (EntryState.WAITING, EntryState.REFETCH)
+
+
 class EntryQuerySet(models.QuerySet["ListedEntry"]):
+    def last_id(self) -> int:
+        return self.order_by("-id").values_list("id", flat=True).first() or 0
+
+    def stuck(self) -> Self:
+        return self.filter(state__in=[*UNFINISHED, EntryState.FAILED], failing_since__isnull=False)
+
     def save_all(self, entries: Sequence["ListedEntry"]) -> None:
         """Inserts the new and updates the others, many to a statement."""
         fixed = {"id", "source", "url_hash", "listed_at", "link_key", "entry_key", "url"}

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, Self
@@ -7,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.db.models import DurationField, ExpressionWrapper, Q, Value
-from django.db.models.functions import Cast, Lower
+from django.db.models.functions import Cast, Coalesce, Least, Lower
 from django.utils import timezone
 
 from collection.models.secret_headers import SecretHeaders, split_credentials
@@ -20,14 +21,20 @@ from processing.models import Origin, SourceType, Topic
 ARXIV_API = "https://export.arxiv.org/api/query"
 LONGEST_URL = 2000
 MINUTES_A_DAY = 24 * 60
+# Workers look once a minute, and would always find a source a few seconds short of its interval.
+EARLY_BY = timedelta(seconds=30)
+_SITEMAP = re.compile(r"site-?map|^(?!.*(?:feed|rss|atom)).*\.xml(?:\.gz)?$", re.IGNORECASE)
 OVERDUE_AFTER = timedelta(hours=1)
 
 
 def due_for_listing(moment: datetime) -> Q:
-    minutes = Cast("interval_minutes", models.IntegerField())  # SQLite multiplies no other kind
+    shortest = Least("interval_minutes", Coalesce("shortened_interval", "interval_minutes"))
+    minutes = Cast(shortest, models.IntegerField())  # SQLite multiplies no other kind
     interval = ExpressionWrapper(minutes * timedelta(minutes=1), DurationField())
     never_run = Q(last_run_at=None, created_at__lte=moment)
-    on_time = Q(retry_at=None) & (never_run | Q(last_run_at__lte=Value(moment) - interval))
+    on_time = Q(retry_at=None) & (
+        never_run | Q(last_run_at__lte=Value(moment + EARLY_BY) - interval)
+    )
     scheduled = Q(interval_minutes__isnull=False) & (on_time | Q(retry_at__lte=moment))
     return scheduled | Q(requested_at__lte=moment)
 
@@ -37,8 +44,10 @@ class SourceQuerySet(models.QuerySet["ScraperSetting"]):
         return self.filter(enabled=True)
 
     def due(self) -> Self:
+        now = timezone.now()
+        retries_a_page = Q(resume_at__lte=now, interval_minutes__isnull=False)
         carries_on = Q(unfinished=True, retry_at=None)
-        return self.enabled().filter(due_for_listing(timezone.now()) | carries_on)
+        return self.enabled().filter(due_for_listing(now) | carries_on | retries_a_page)
 
     def overdue(self) -> Self:
         """Due for so long that no worker can be getting to them."""
@@ -135,8 +144,11 @@ class ScraperSetting(SourceStatus):
 
     def clean(self) -> None:
         has_links = isinstance(self.selectors, dict) and self.selectors.get("links")
-        if self.source_type == SourceType.BLOG and not has_links:
-            raise ValidationError("A blog needs a selector for the links to its posts.")
+        is_sitemap = self.path_prefix or _SITEMAP.search(self.url)
+        if self.source_type == SourceType.BLOG and not (has_links or is_sitemap):
+            raise ValidationError(
+                "A blog needs a selector for the links to its posts, or a sitemap as its address."
+            )
         has_query = self.arxiv_query.strip() or "search_query=" in self.url
         if self.source_type == SourceType.ARXIV and not has_query:
             raise ValidationError("An arXiv source needs a query, such as cat:cs.AI.")

@@ -39,6 +39,7 @@ class SourceStatus(models.Model):
     )
     last_error = models.TextField(blank=True, editable=False)
     reported_broken = models.BooleanField(default=False, editable=False)  # editors were emailed
+    reporting_since = models.DateTimeField(null=True, editable=False)  # a run is emailing them
     listing_warning = models.TextField(blank=True, editable=False)
     selector_warning = models.TextField(blank=True, editable=False)
     proposed_links = models.TextField(blank=True, editable=False)  # a selector that works again

@@ -66,7 +66,9 @@ class Claims:
         return set(mine.values_list("pk", flat=True))
 
     def show_life(self) -> None:
-        progress = self._report.totals() | {"sources": len(self._report.sources)}
+        sources = self._report.sources
+        missed = sum(source.pages_missed for source in sources)
+        progress = self._report.totals() | {"sources": len(sources), "pages_missed": missed}
         Run.objects.filter(pk=self.run.pk).update(alive_at=Now(), **progress)
 
 

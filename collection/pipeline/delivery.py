@@ -2,28 +2,27 @@
 
 from collections.abc import Sequence
 
-from collection.models import EntryState, ListedEntry
+from django.utils import timezone
+
+from collection.models import EntryState, ListedEntry, Reason
 from collection.pipeline.report import FILTERED
 from collection.pipeline.source_run import Fetched, Item
 from collection.scrapers.values import ScrapedArticle
 from processing.db.batches import batches
-from processing.events import ArticleOutcome, ArticleScrapedEvent, article_scraped
+from processing.events import ArticleOutcome, ArticleScrapedEvent
 from processing.ingest.dedup import DedupService
-from processing.ingest.handlers import handle_article_scraped
-from processing.keywords import KeywordMatch
-from processing.models import FailedTask, SourceType, Stage
+from processing.ingest.handlers import send_scraped
+from processing.ingest.storage import replace_text
+from processing.models import FailedTask, Stage, TextSource
 from processing.text.cleaning import storable
 
 ARTICLES_PER_COMMIT = 200
-
-_COLLECTED = (EntryState.STORED, EntryState.DUPLICATE, EntryState.REFETCH)
-
-
-def keywords_in(item: Item, article: ScrapedArticle) -> KeywordMatch:
-    return item.source_run.keywords.match(*item.job.texts_to_match(article))
+COLLECTED = (EntryState.STORED, EntryState.DUPLICATE, EntryState.REFETCH)
 
 
-def as_event(item: Item, article: ScrapedArticle) -> ArticleScrapedEvent:
+def as_event(
+    article: ScrapedArticle, url_hash: str, origin_id: int, keywords: tuple[str, ...] = ()
+) -> ArticleScrapedEvent:
     return ArticleScrapedEvent(
         url=article.url,
         title=article.title,
@@ -34,57 +33,55 @@ def as_event(item: Item, article: ScrapedArticle) -> ArticleScrapedEvent:
         published_at=article.published_at,
         metadata=article.extra,
         authors=article.authors,
-        keywords=keywords_in(item, article).matched,
-        entry_key=item.job.entry_key,
-        origin_id=item.source_run.source.origin_id,
+        keywords=keywords,
+        stored_hash=url_hash,
+        origin_id=origin_id,
     )
 
 
 def store(fetched: Sequence[Fetched]) -> None:
     for some in batches(fetched, ARTICLES_PER_COMMIT):
-        events = [as_event(item, article) for item, article in some]
-        replies = article_scraped.send_robust(ScrapedArticle, events=events)
-        outcomes = next(reply for receiver, reply in replies if receiver is handle_article_scraped)
-        if isinstance(outcomes, Exception):  # not even the failure could be recorded
-            raise outcomes
+        outcomes = send_scraped([_event(item, article) for item, article in some])
         mended = [
-            item.entry.url_hash
+            failed
             for (item, article), outcome in zip(some, outcomes, strict=True)
-            if _settle(item, article, outcome)
+            for failed in _settle(item, article, outcome)
         ]
         resolve_failures(mended)
 
 
+def replace(item: Item, article: ScrapedArticle) -> None:
+    replace_text(_event(item, article))
+
+
 def send_on(known: Sequence[Item]) -> None:
     """Known articles are not fetched again. Processing forwards its own copy, or drops them."""
+    _stop_missing_what_has_come(known)
     store([(item, item.job.as_listed()) for item in known])
     # A paper may have come through a feed, or before PDFs were switched on.
     untried = [
         item
         for item in known
-        if item.job.source_type == SourceType.ARXIV
-        and item.entry.page_length is None
+        if item.entry.page_length is None
+        and item.source_run.scraper.wants_pdf(item.job)
         and item.source_run.scraper.fetch_url(item.job)
     ]
     for some in batches(untried, ARTICLES_PER_COMMIT):
-        lacking = DedupService().papers_without_pdf([item.entry.url_hash for item in some])
+        lacking = DedupService().papers_without_pdf([item.entry.article_hash for item in some])
         for item in some:
-            if item.entry.url_hash in lacking:
-                put_in_backlog(item, EntryState.REFETCH)
+            if item.entry.article_hash in lacking:
+                leave_for_later(item, EntryState.REFETCH)
 
 
-def mark_filtered(item: Item, reason: str) -> None:
+def mark_filtered(item: Item, cause: str) -> None:
+    entry = item.entry
     item.source_run.report.counts[FILTERED] += 1
-    if item.entry.state == EntryState.WAITING:
-        resolve_failures([item.entry.url_hash])
-    if item.entry.state not in _COLLECTED:
-        item.entry.state, item.entry.note, item.entry.job = EntryState.FILTERED, reason, None
-        item.entry.settings_hash = item.source_run.scraper.rules
-
-
-def put_in_backlog(item: Item, state: EntryState) -> None:
-    leave_for_later(item, state)
-    item.source_run.has_backlog = True
+    if entry.state in (EntryState.WAITING, EntryState.FAILED):
+        resolve_failures([entry.article_hash])
+    if entry.state not in COLLECTED:
+        entry.state, entry.job, entry.failing_since = EntryState.FILTERED, None, None
+        entry.reason, entry.note = Reason.KEYWORDS, cause
+        entry.settings_hash = item.source_run.scraper.settings_hash
 
 
 def leave_for_later(item: Item, state: EntryState) -> None:
@@ -102,20 +99,43 @@ def remember(items: Sequence[Item]) -> None:
     ListedEntry.objects.save_all([item.entry for item in items])
 
 
-def _settle(item: Item, article: ScrapedArticle, outcome: ArticleOutcome) -> bool:
-    """Returns whether this ends an earlier failure, if there was one."""
-    source_run, entry = item.source_run, item.entry
-    source_run.report.counts[outcome] += 1
+def _event(item: Item, article: ScrapedArticle) -> ArticleScrapedEvent:
+    origin_id = item.source_run.source.origin_id
+    return as_event(article, item.entry.article_hash, origin_id, item.matched)
+
+
+def _settle(item: Item, article: ScrapedArticle, outcome: ArticleOutcome) -> set[str]:
+    """Returns the hashes under which an earlier failure, if there was one, is now mended."""
+    report, entry = item.source_run.report, item.entry
+    report.counts[outcome] += 1
     if outcome == ArticleOutcome.FAILED:
-        source_run.report.note_problem(entry.url, "It could not be saved; see the failure log.")
-        source_run.dealt_with.add(entry.url_hash)
-        if entry.state not in _COLLECTED:
+        report.note_problem(entry.url, "It could not be saved; see the failure log.")
+        if entry.state not in COLLECTED:
             leave_for_later(item, EntryState.WAITING)
-        return False
-    was_waiting = entry.state == EntryState.WAITING
-    if outcome == ArticleOutcome.NEW:
-        entry.state, entry.job = EntryState.STORED, None
-        entry.note = storable(article.extra.get("text_note") or article.extra.get("pdf_error", ""))
-    elif entry.state not in _COLLECTED:
-        entry.state, entry.job, entry.note = EntryState.DUPLICATE, None, ""
-    return was_waiting and entry.page_length != 0  # zero: stored, but its page is still missing
+            entry.failing_since = entry.failing_since or timezone.now()
+        return set()
+    if entry.state in COLLECTED and outcome != ArticleOutcome.NEW:
+        return set()
+    was_unfinished = entry.state in (EntryState.WAITING, EntryState.FAILED)
+    entry.state = EntryState.STORED if outcome == ArticleOutcome.NEW else EntryState.DUPLICATE
+    entry.job = None
+    if entry.failing_since and entry.reason:  # the listed text is stored, and the page still missed
+        leave_for_later(item, EntryState.REFETCH)
+        return set()
+    entry.failing_since = None
+    if entry.page_length == 0:  # the page is given up, which the failure log goes on saying
+        return set()
+    entry.reason = item.job.no_page
+    entry.note = storable(article.extra.get("text_note") or article.extra.get("pdf_error", ""))
+    return {entry.url_hash, entry.article_hash} if was_unfinished else set()
+
+
+def _stop_missing_what_has_come(known: Sequence[Item]) -> None:
+    """Another source may have read the page that failed for this one."""
+    if missing := [item.entry for item in known if item.entry.failing_since]:
+        stored = DedupService().find_all([entry.article_hash for entry in missing])
+        for entry in missing:
+            article = stored.get(entry.article_hash)
+            has_come = not article or article.metadata.get("text_source") == TextSource.PAGE
+            if has_come and entry.state != EntryState.REFETCH:
+                entry.failing_since = entry.page_length = None

@@ -1,14 +1,14 @@
-"""Signs that a source needs an editor, though nothing has failed outright."""
+"""Notices that a source needs an editor, though nothing has failed outright."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 from statistics import median
 
-from collection.models import Condition, ScraperSetting
-from processing.models import SourceType
+from collection.models import Condition, Reason, ScraperSetting
+from collection.scrapers.factory import scraper_class
 
-WARNINGS = ("listing_warning", "selector_warning")
+WARNINGS = ("listing_warning", "selector_warning", "gap")
 
 RECENT_PAGES = 5
 EARLIER_PAGES = 20
@@ -22,17 +22,18 @@ USUAL_GAPS_OF_SILENCE = 5
 
 
 def text_condition(source: ScraperSetting) -> Condition:
-    reads_pages = source.source_type == SourceType.RSS and source.fetch_full_text
-    if not reads_pages and source.source_type != SourceType.BLOG:
+    if not scraper_class(source.source_type).reads_pages(source):
         return Condition.HEALTHY
-    tried = source.entries.filter(page_length__isnull=False).order_by("-id")
-    newest = tried.values_list("page_length", flat=True)[: RECENT_PAGES + EARLIER_PAGES]
-    lengths = [length or 0 for length in newest]
+    tried = source.entries.filter(page_length__isnull=False).order_by("-priority", "id")
+    newest = tried.values_list("page_length", "reason")[: RECENT_PAGES + EARLIER_PAGES]
+    lengths = [length or 0 for length, _ in newest]
     recent, earlier = lengths[:RECENT_PAGES], list(filter(None, lengths[RECENT_PAGES:]))
     if len(recent) < FEWEST_PAGES:
         return Condition.HEALTHY
     if not median(recent):
-        return Condition.FEED_TEXT
+        scripted = sum(reason == Reason.NEEDS_JAVASCRIPT for _, reason in newest[:RECENT_PAGES])
+        needs_browser = scripted > len(recent) / 2 and not source.use_browser
+        return Condition.NEEDS_JAVASCRIPT if needs_browser else Condition.FEED_TEXT
     if len(earlier) >= FEWEST_PAGES and median(recent) < MUCH_SHORTER * median(earlier):
         return Condition.SHORT_TEXT
     return Condition.HEALTHY

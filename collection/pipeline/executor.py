@@ -16,7 +16,6 @@ from django.db import connections
 
 from collection.scrapers.base import Scraper
 from collection.scrapers.values import Listing, ScrapedArticle, ScrapeJob
-from collection.web.download import room
 from collection.web.errors import FetchError, RunEndedError
 from collection.web.pacing import CONNECTIONS_PER_HOST, HostThrottle, HostThrottles, host_name
 
@@ -33,13 +32,14 @@ FULL_BATCH = 100  # threads wait when this many results are uncollected
 class DiscoverTask(Generic[Owner]):
     scraper: Scraper
     owner: Owner
+    page_url: str = ""
 
     @property
     def url(self) -> str:
-        return self.scraper.setting.url
+        return self.page_url or self.scraper.setting.url
 
     def run(self) -> Listing:
-        return self.scraper.discover()
+        return self.scraper.discover(self.page_url)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +83,6 @@ class Executor:
         self._timetable: list[tuple[float, int, _Lane]] = []
         self._order = count()
         self._results: list[tuple[Task, Result]] = []
-        self._batch_dealt_with, self._last_batch_dealt_with = threading.Event(), threading.Event()
         lock = threading.Lock()
         self._work_due, self._results_due = threading.Condition(lock), threading.Condition(lock)
         self._threads = self._running = 0
@@ -117,7 +116,6 @@ class Executor:
 
     def wait(self, seconds: float) -> bool:
         """Returns True as soon as there is no point in waiting for more results."""
-        self._last_batch_dealt_with.set()  # or the caller would not be asking for more
         with self._results_due:
             return self._results_due.wait_for(self._batch_is_ready, seconds)
 
@@ -126,9 +124,6 @@ class Executor:
         self.wait(seconds)
         with self._results_due:
             batch, self._results = self._results, []
-            self._last_batch_dealt_with = self._batch_dealt_with
-            if not self._is_closed:
-                self._batch_dealt_with = threading.Event()
             if len(batch) >= FULL_BATCH:
                 self._work_due.notify_all()
             return batch
@@ -150,8 +145,6 @@ class Executor:
         """Drops the tasks that have not begun. Those under way still report."""
         with self._work_due:
             self._is_closed, self.queued = True, 0
-            self._batch_dealt_with.set()
-            self._last_batch_dealt_with.set()
             self._work_due.notify_all()
         self._throttles.close()
 
@@ -176,15 +169,10 @@ class Executor:
     def _work(self) -> None:
         try:
             while taken := self._take():
-                self._carry_out(*taken)
+                lane, task = taken
+                self._finish(lane, task, _attempt(task))
         finally:
             connections.close_all()  # taking a turn at arXiv opens one
-
-    def _carry_out(self, lane: _Lane, task: Task) -> None:
-        with room.kept():
-            dealt_with = self._finish(lane, task, _attempt(task))
-            if room.is_taken and isinstance(task, DiscoverTask):
-                dealt_with.wait()  # a large feed's entries take as much memory as it did
 
     def _take(self) -> tuple[_Lane, Task] | None:
         with self._work_due:
@@ -212,7 +200,7 @@ class Executor:
             self._wake_a_thread()
         return taken
 
-    def _finish(self, lane: _Lane, task: Task, result: Result | None) -> threading.Event:
+    def _finish(self, lane: _Lane, task: Task, result: Result | None) -> None:
         with self._work_due:
             lane.running -= 1
             self._running -= 1
@@ -221,7 +209,6 @@ class Executor:
                 self._results.append((task, result))
             if self._batch_is_ready():
                 self._results_due.notify()
-            return self._batch_dealt_with
 
 
 def _host_of(task: Task) -> str:

@@ -10,13 +10,18 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
-from collection.models import ListedEntry, ScraperSetting
-from collection.scrapers.values import NO_LINK, ScrapeJob
-from processing.models import SourceType
+from collection.models import ListedEntry, Reason
+from collection.scrapers.base import Scraper
+from collection.scrapers.routes import route
+from collection.scrapers.values import ScrapeJob
 from processing.models.url_hash import UrlHash
 from processing.text.digests import digest
 from processing.text.links import arxiv_id, page_address
 
+# Fragments that say how a reader came, or where to scroll, and not which entry is meant.
+_IDLE_FRAGMENT = re.compile(
+    r"(?:atom|rss|feed|more|comments?|respond|top)\b.*|[^/!].*=.*", re.IGNORECASE
+)
 _REVISED_GUID = re.compile(r"(.+)#\d+")
 
 
@@ -24,6 +29,7 @@ _REVISED_GUID = re.compile(r"(.+)#\d+")
 class Listed:
     job: ScrapeJob
     entry: ListedEntry
+    former_link: str = ""  # what the entry was requested by until now, if it is known
 
 
 def link_key(url: str) -> int:
@@ -31,12 +37,12 @@ def link_key(url: str) -> int:
 
 
 def identify(
-    source: ScraperSetting, jobs: Iterable[ScrapeJob], memory: dict[int, list[ListedEntry]]
+    scraper: Scraper, jobs: Iterable[ScrapeJob], memory: dict[int, list[ListedEntry]]
 ) -> Iterator[Listed]:
     """Each distinct entry with its row, found in `memory` by `link_key` or else added to it."""
     groups = defaultdict(list)
     for job in jobs:
-        listed = Listed(job, _describe(source, job))
+        listed = Listed(job, _describe(scraper, job))
         groups[listed.entry.link_key].append(listed)
     for key, group in groups.items():
         earlier = memory.setdefault(key, [])
@@ -45,48 +51,45 @@ def identify(
             earlier.append(entry)
             yield group[0]
             continue
-        settled = list(_settle(_without_repeats(group), earlier))
+        settled = list(_settle(scraper, _without_repeats(scraper, group), earlier))
         remembered = set(map(id, earlier))
         earlier += [listed.entry for listed in settled if id(listed.entry) not in remembered]
         yield from settled
 
 
-def _describe(source: ScraperSetting, job: ScrapeJob) -> ListedEntry:
-    guid = (
-        job.metadata.get("guid", "") if job.source_type == SourceType.RSS else page_address(job.url)
-    )
+def _describe(scraper: Scraper, job: ScrapeJob) -> ListedEntry:
+    guid = job.metadata.get("guid", "") if scraper.has_guids else _view(job.url)
     return ListedEntry(
-        source_id=source.pk,
+        source_id=scraper.setting.pk,
         url=job.url,
+        link=job.link,
         link_key=link_key(job.url),
         guid_digest=digest(guid),
         title_digest=digest(job.title),
         text_digest=digest(job.text),
         date_digest=digest(job.metadata.get("published", "")),
-        shares_link=job.metadata.get("no_page") == NO_LINK,
+        shares_link=job.no_page == Reason.NO_LINK,
     )
 
 
-def _without_repeats(group: list[Listed]) -> list[Listed]:
+def _without_repeats(scraper: Scraper, group: list[Listed]) -> list[Listed]:
     if len(group) == 1 or arxiv_id(group[0].job.url):
         return group[:1]
     distinct: list[Listed] = []
     seen: set[Hashable] = set()
     for listed in group:
-        signs = list(_signs_of_sameness(listed))
-        if seen.isdisjoint(signs):
+        keys = [_view(listed.job.url)] * (not scraper.has_guids) + list(_repeat_keys(listed))
+        if seen.isdisjoint(keys):
             distinct.append(listed)
-        seen.update(signs)
+        seen.update(keys)
     return distinct
 
 
-def _signs_of_sameness(listed: Listed) -> Iterator[Hashable]:
+def _repeat_keys(listed: Listed) -> Iterator[Hashable]:
     """Two entries of one listing that share any of these are one entry, listed twice."""
     job, entry = listed.job, listed.entry
     date = job.metadata.get("published")
-    if job.source_type != SourceType.RSS:
-        yield page_address(job.url)
-    yield "words", entry.title_digest, entry.text_digest or date
+    yield "words", entry.title_digest, entry.text_digest or date or route(job.url)
     if entry.guid_digest:
         yield "guid", entry.guid_digest, entry.title_digest, job.url, date
     revised = _REVISED_GUID.fullmatch(job.metadata.get("guid", ""))
@@ -94,7 +97,7 @@ def _signs_of_sameness(listed: Listed) -> Iterator[Hashable]:
         yield "revision", revised[1], job.url, entry.text_digest
 
 
-def _settle(group: list[Listed], earlier: list[ListedEntry]) -> Iterator[Listed]:
+def _settle(scraper: Scraper, group: list[Listed], earlier: list[ListedEntry]) -> Iterator[Listed]:
     """Settles the distinct entries that one listing has under one link."""
     entries = [listed.entry for listed in group]
     own = [entry for entry in earlier if entry.source_id == entries[0].source_id]
@@ -106,18 +109,23 @@ def _settle(group: list[Listed], earlier: list[ListedEntry]) -> Iterator[Listed]
     titles = Counter(entry.title_digest for entry in entries)
     still_listed = {old.url_hash for old in known.values()}
     gone = [old for old in own if old.url_hash not in still_listed]
-    pages = Counter(page_address(entry.url) for entry in entries + gone)
+    strangers = [] if shared or own or twins else earlier
+    # A browser shows each view of an application by itself. Without one they are all one page.
+    page_of = _view if scraper.setting.use_browser else page_address
+    pages = Counter(page_of(entry.url) for entry in entries + gone + strangers)
 
     for position, listed in enumerate(group):
         entry = listed.entry
         job = listed.job
-        if pages[page_address(entry.url)] > 1:
-            job = job.without_page("Several entries share this link.")
+        former_link = ""
+        if pages[page_of(entry.url)] > 1:
+            job = job.without_page(Reason.SHARED_LINK)
         if old := known.get(position):
+            former_link = old.link or old.url
             entry = _updated(old, entry)
         elif twin := twins.get(position):  # another source lists the very same entry
             entry.url, entry.entry_key, entry.url_hash = twin.url, twin.entry_key, twin.url_hash
-        elif shared or own:
+        elif shared or own or UrlHash.from_url(entry.url).value in taken:
             _give_key(entry, taken, title_is_unique=titles[entry.title_digest] == 1)
         else:
             entry.url_hash = UrlHash.from_url(entry.url).value
@@ -125,7 +133,7 @@ def _settle(group: list[Listed], earlier: list[ListedEntry]) -> Iterator[Listed]
         entry.shares_link = shared
         if (job.url, job.entry_key) != (entry.url, entry.entry_key):
             job = replace(job, url=entry.url, entry_key=entry.entry_key)
-        yield Listed(job, entry)
+        yield Listed(job, entry, former_link)
 
 
 def _edited(entry: ListedEntry, own: list[ListedEntry]) -> dict[int, ListedEntry]:
@@ -145,19 +153,52 @@ def _twins(
         {entry.url_hash: entry for entry in earlier if entry.url_hash not in own}.values()
     )
     twins = _pair_up(listed, others, _may_be_a_twin)
-    plain = [other for other in others if not other.entry_key]
-    if is_ordinary and plain and not twins:  # the same link, though perhaps spelled another way
-        return {0: plain[0]}
+    if is_ordinary and not twins:  # the same link, though perhaps spelled another way
+        entry = listed[0]
+        is_here = [
+            other for other in others if not other.shares_link and _place(other) == _place(entry)
+        ]
+        plain = [
+            other for other in others if not other.entry_key and not _is_elsewhere(entry, other)
+        ]
+        if same := sorted(is_here, key=lambda other: bool(other.entry_key)) + plain:
+            return {0: same[0]}
     return twins
 
 
 def _has_replaced(new: ListedEntry, old: ListedEntry) -> bool:
     """Whether a link's only entry is another one than before, and not an edit."""
-    if new.title_digest == old.title_digest or arxiv_id(new.url):
+    if _is_elsewhere(new, old):
+        return True
+    if new.title_digest in (0, old.title_digest) or not old.title_digest or arxiv_id(new.url):
         return False
     if _place(new) != _place(old):
         return True
     return new.guid_digest != old.guid_digest and new.text_digest != old.text_digest
+
+
+def _is_elsewhere(new: ListedEntry, old: ListedEntry) -> bool:
+    """Whether links that differ only in letter case or fragment are different entries' links."""
+    (page, fragment), (old_page, old_fragment) = _place(new), _place(old)
+    fragments = {
+        "" if _IDLE_FRAGMENT.fullmatch(text) else text for text in (fragment, old_fragment)
+    }
+    if (page == old_page and len(fragments) == 1) or arxiv_id(new.url):
+        return False
+    if new.text_digest and new.text_digest == old.text_digest:
+        return False
+    if new.title_digest != old.title_digest and (
+        page != old_page or (new.title_digest and old.title_digest)
+    ):
+        return True
+    has_other_guid = not new.guid_digest or new.guid_digest != old.guid_digest
+    has_other_text = new.text_digest != old.text_digest or bool(route(new.url))
+    return has_other_guid and has_other_text and (page != old_page or "" not in fragments)
+
+
+def _view(url: str) -> str:
+    """The page and, in a single-page application, which of its views."""
+    return f"{page_address(url)}#{route(url)}".removesuffix("#")
 
 
 def _place(entry: ListedEntry) -> tuple[str, str]:
@@ -216,12 +257,14 @@ def _may_be_a_twin(new: ListedEntry, other: ListedEntry) -> bool:
     pairs = [*words, *labels, (_place(new)[1], _place(other)[1])]
     agreements = [ours == theirs for ours, theirs in pairs if ours and theirs]
     words_agree = any(ours and ours == theirs for ours, theirs in words)
-    return words_agree and sum(agreements) >= min(2, len(agreements))
+    return (
+        words_agree and not _is_elsewhere(new, other) and sum(agreements) >= min(2, len(agreements))
+    )
 
 
 def _updated(old: ListedEntry, new: ListedEntry) -> ListedEntry:
     old.guid_digest, old.title_digest = new.guid_digest, new.title_digest
-    old.text_digest, old.date_digest = new.text_digest, new.date_digest
+    old.text_digest, old.date_digest, old.link = new.text_digest, new.date_digest, new.link
     return old
 
 

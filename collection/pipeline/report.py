@@ -15,6 +15,7 @@ PROBLEMS_KEPT = 10  # for each source; the failure log has them all
 class SourceReport:
     source: str
     counts: Counter[str] = field(default_factory=Counter)
+    pages_missed: int = 0  # given up in this run, whether or not the listed text was stored
     error: str | None = None
     warnings: list[str] = field(default_factory=list)
     problems: list[dict[str, str]] = field(default_factory=list)

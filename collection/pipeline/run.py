@@ -1,14 +1,20 @@
-"""The pipeline. Commands, the admin and workers all collect through `collect`."""
+"""The event loop. Commands, the admin and workers all collect through `collect`.
+
+It keeps the executor's threads supplied, and hands what they bring back to `stages`.
+"""
 
 import time
 from collections.abc import Callable
 from contextlib import closing
 
-from collection.models import SourceQuerySet, Trigger
-from collection.pipeline import arrivals, intake
+from django.utils import timezone
+
+from collection.models import ListedEntry, SourceQuerySet, Trigger
+from collection.pipeline import stages
 from collection.pipeline.backlog import Backlog
 from collection.pipeline.claims import Claims, claiming, free_dead_runs
-from collection.pipeline.executor import DiscoverTask, Executor, FetchTask, Result, Task
+from collection.pipeline.executor import DiscoverTask, Executor, Result, Task
+from collection.pipeline.lookalikes import Lookalikes
 from collection.pipeline.report import Report
 from collection.pipeline.signals import run_finished
 from collection.pipeline.source_run import Item, SourceRun
@@ -42,12 +48,12 @@ def collect(
             claiming(context.token, trigger, sources, report) as claims,
             closing(Executor(context.web.throttles)) as executor,
         ):
-            _Run(context, claims, executor, report, by_hand).work(seconds, watch)
+            _Loop(context, claims, executor, report, by_hand).work(seconds, watch)
     run_finished.send(Report)
     return report
 
 
-class _Run:
+class _Loop:
     def __init__(
         self,
         context: ScraperContext,
@@ -59,16 +65,18 @@ class _Run:
         self.context, self.claims, self.executor = context, claims, executor
         self.report, self.by_hand = report, by_hand
         self.backlog = Backlog(executor, claims, report)
-        self.source_runs: list[SourceRun] = []
+        self.lookalikes = Lookalikes(self.backlog.fetching)
+        self.active: dict[int, SourceRun] = {}  # by source
+        self.listing: set[SourceRun] = set()
         self.life_shown_at = time.monotonic()
         report.steps = len(claims.unclaimed)
 
     def work(self, seconds: float, watch: Callable[[Report], None]) -> None:
         stop_at = time.monotonic() + seconds
-        while (self.claims.unclaimed or self.source_runs) and time.monotonic() < stop_at:
+        while (self.claims.unclaimed or self.active) and time.monotonic() < stop_at:
             self.handle(self.gather())
-            self.backlog.top_up(self.source_runs)
-            self.end([source_run for source_run in self.source_runs if source_run.is_done])
+            self.backlog.top_up()
+            self.end([run for run in self.active.values() if not self.has_work(run)])
             watch(self.report)
         self.wind_down()
 
@@ -76,82 +84,94 @@ class _Run:
         """Waits for a batch of results, and keeps the threads supplied meanwhile."""
         until = time.monotonic() + GATHER_SECONDS
         while self.claims.unclaimed and time.monotonic() < until:
-            if len(self.source_runs) < MOST_SOURCES_AT_ONCE and self.executor.could_use_more:
+            if len(self.active) < MOST_SOURCES_AT_ONCE and self.executor.could_use_more:
                 self.admit_sources()  # no sooner, which leaves the rest to other runs
             if self.executor.wait(GLANCE_SECONDS):
                 until = 0
         return self.executor.results(until - time.monotonic())
 
+    def admit_sources(self) -> None:
+        factory, last_entry = ScraperFactory(self.context), ListedEntry.objects.last_id()
+        only_fetching = []
+        for source, is_due_for_listing in self.claims.claim_sources(SOURCES_PER_CLAIM):
+            by_hand = self.by_hand or source.requested_at is not None
+            source_run = SourceRun.of(source, factory, last_entry, by_hand=by_hand)
+            self.active[source.pk] = source_run
+            self.report.sources.append(source_run.report)
+            if (
+                by_hand
+                or is_due_for_listing
+                or (source_run.pager.is_behind and not source.retry_at)
+            ):
+                self.listing.add(source_run)
+                self.executor.submit(DiscoverTask(source_run.scraper, source_run))
+            else:
+                only_fetching.append(source_run)
+        self.backlog.open(only_fetching)
+
     def handle(self, results: list[tuple[Task, Result]]) -> None:
         self.keep_in_touch()
         if results:
             self.drop_withdrawn_sources()
-        discovered: list[tuple[SourceRun, Result]] = []
-        fetched: list[tuple[Item, ScrapedArticle | FetchError]] = []
-        for task, result in results:
-            if isinstance(task, FetchTask) and not isinstance(result, Listing):
-                task.owner.source_run.fetching -= 1
-                fetched.append((task.owner, result))
-            elif not task.owner.is_withdrawn:
-                discovered.append((task.owner, result))
+        discovered = [(task.owner, got) for task, got in results if task.owner in self.listing]
+        if discovered:
+            self.take_listings(discovered)
 
-        intake.take_in(
-            [(source_run, got) for source_run, got in discovered if isinstance(got, Listing)]
+        pages = [(task.owner, got) for task, got in results if isinstance(task.owner, Item)]
+        self.backlog.fetching.subtract(item.source_run for item, _ in pages)
+        wanted = [(item, got) for item, got in pages if item.source_run.source.pk in self.active]
+        finished = stages.take_pages(
+            [(item, got) for item, got in wanted if isinstance(got, ScrapedArticle)],
+            [(item, got) for item, got in wanted if isinstance(got, FetchError)],
+            self.lookalikes,
         )
+        dropped = [item for item, _ in pages if item.source_run.source.pk not in self.active]
+        self.backlog.release(finished + dropped)
+
+    def take_listings(self, discovered: list[tuple[SourceRun, Result]]) -> None:
+        stages.take_listings([(run, got) for run, got in discovered if isinstance(got, Listing)])
+        listed = []
         for source_run, result in discovered:
-            self.go_on_listing(source_run, result)
-        wanted = [(item, got) for item, got in fetched if not item.source_run.is_withdrawn]
-        dropped = [item for item, _ in fetched if item.source_run.is_withdrawn]
-        self.backlog.release(arrivals.receive(wanted, self.source_runs) + dropped)
+            pager = source_run.pager
+            if isinstance(result, FetchError):
+                stages.take_listing_failure(source_run, result)
+            has_more = isinstance(result, Listing) and result.has_more
+            if has_more or (not source_run.error and pager.turn()):
+                self.executor.submit(DiscoverTask(source_run.scraper, source_run, pager.page_url))
+            else:
+                source_run.listed_at = timezone.now()
+                listed.append(source_run)
+        self.listing.difference_update(listed)
+        self.report.steps_done += len(listed)
+        self.backlog.open(listed)
 
-    def admit_sources(self) -> None:
-        factory = ScraperFactory(self.context)
-        source_runs = []
-        for source, is_due_for_listing in self.claims.claim_sources(SOURCES_PER_CLAIM):
-            by_hand = self.by_hand or source.requested_at is not None
-            source_runs.append(source_run := SourceRun.of(source, factory, by_hand=by_hand))
-            if by_hand or is_due_for_listing:
-                source_run.is_listing = True
-                self.executor.submit(DiscoverTask(source_run.scraper, source_run))
-        self.backlog.find(source_runs)
-        self.source_runs += source_runs
-        self.report.sources += [source_run.report for source_run in source_runs]
-
-    def go_on_listing(self, source_run: SourceRun, result: Result) -> None:
-        if isinstance(result, Listing) and result.has_more:
-            self.executor.submit(DiscoverTask(source_run.scraper, source_run))
-        else:
-            source_run.is_listing, source_run.has_listed = False, True
-            source_run.error = result if isinstance(result, FetchError) else None
-            self.report.steps_done += 1
+    def has_work(self, source_run: SourceRun) -> bool:
+        return source_run in self.listing or self.backlog.has_work(source_run)
 
     def drop_withdrawn_sources(self) -> None:
-        held = self.claims.still_held()
-        for source_run in [
-            source_run for source_run in self.source_runs if source_run.source.pk not in held
-        ]:
-            source_run.is_withdrawn = True
-            self.source_runs.remove(source_run)
+        """Those that were deleted, switched off or taken over meanwhile."""
+        for pk in self.active.keys() - self.claims.still_held():
+            source_run = self.active.pop(pk)
+            self.listing.discard(source_run)
+            self.backlog.drop(source_run)
             unbegun = self.executor.cancel(source_run.scraper)
-            self.backlog.release([*unbegun, *(item for _, (item, _) in source_run.held)])
+            self.backlog.release(unbegun + self.lookalikes.drop(source_run))
 
     def end(self, source_runs: list[SourceRun]) -> None:
         if source_runs:
-            wrap_up(source_runs, self.claims.run)
-            self.source_runs = [
-                source_run for source_run in self.source_runs if source_run not in source_runs
-            ]
+            unfinished = {run for run in source_runs if self.has_work(run) or run.pager.is_behind}
+            wrap_up(source_runs, unfinished, self.claims.run)
+            for source_run in source_runs:
+                del self.active[source_run.source.pk]
 
     def wind_down(self) -> None:
         """Takes in what is under way. The rest stays in the backlog for the next run."""
         self.executor.close()
         while self.executor.is_busy:
             self.handle(self.executor.results(GATHER_SECONDS))
-        for source_run in self.source_runs:
-            source_run.has_backlog |= bool(source_run.fetching)
-            source_run.fetching = 0
+        self.backlog.fetching.clear()  # so that no page is held for those that never began
         self.handle([])
-        self.end(self.source_runs)
+        self.end(list(self.active.values()))
 
     def keep_in_touch(self) -> None:
         if time.monotonic() - self.life_shown_at > SIGN_OF_LIFE_SECONDS:

@@ -1,27 +1,39 @@
-"""A source's part in one run."""
+"""A source's part in one run, and an entry on its way through it."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Self
+
+from django.utils import timezone
 
 from collection.models import ListedEntry, ScraperSetting
+from collection.pipeline.paging import Pager
 from collection.pipeline.report import SourceReport
 from collection.scrapers.base import Scraper
-from collection.scrapers.factory import ScraperFactory
+from collection.scrapers.factory import ScraperFactory, scraper_class
 from collection.scrapers.values import ScrapedArticle, ScrapeJob
 from collection.web.errors import FetchError
 from processing.keywords import KeywordFilter
-from processing.models import SourceType
 
-KNOWN_POSTS = 500  # enough to cover every listing page that a blog is followed through
+KNOWN_POSTS = 500
 
 
 def known_posts(source: ScraperSetting) -> set[str]:
-    """The addresses that a blog has listed lately."""
-    if source.source_type != SourceType.BLOG:
+    """The addresses that a source has listed lately, if its scraper has a use for them."""
+    if not scraper_class(source.source_type).pins_entries:
         return set()
-    return set(source.entries.order_by("-id").values_list("url", flat=True)[:KNOWN_POSTS])
+    latest = source.entries.order_by("-priority", "id")
+    return set(latest.values_list("url", flat=True)[:KNOWN_POSTS])
+
+
+@dataclass(slots=True)
+class PageTally:
+    """How the articles' pages went, for the source's status."""
+
+    read: int = 0
+    failed: int = 0
+    selector_misses: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass(eq=False, slots=True)
@@ -29,56 +41,39 @@ class SourceRun:
     source: ScraperSetting
     scraper: Scraper
     keywords: KeywordFilter
+    pager: Pager
     report: SourceReport
-    by_hand: bool  # so failed entries are tried again without waiting
-
-    # Listing
-    is_listing: bool = False
-    has_listed: bool = False
-    error: FetchError | None = None
+    by_hand: bool  # so failed entries are tried without waiting, and the try is not counted
+    started_at: datetime = field(default_factory=timezone.now)
+    listed_at: datetime | None = None  # when this run's listing came to an end
+    error: FetchError | None = None  # why the source could not be listed
     seen: set[str] = field(default_factory=set)  # url hashes met on earlier pages
-    dealt_with: set[str] = field(default_factory=set)  # not to be tried a second time in this run
-    dates: list[datetime] = field(default_factory=list)
-    has_new_entries: bool = False
-
-    # Fetching
-    has_backlog: bool = False
-    backlog_position: int = 0
-    fetching: int = 0
-    waiting_for_others: int = 0
-    held: list[tuple[int, "Fetched"]] = field(default_factory=list)  # see `lookalikes`
-    pages_read: int = 0
-    pages_missed: int = 0
-    is_withdrawn: bool = False  # deleted, switched off or taken over meanwhile
-    selector_misses: Counter[str] = field(default_factory=Counter)
-
-    changes: dict[str, Any] = field(default_factory=dict)  # to the source's status
+    pages: PageTally = field(default_factory=PageTally)
 
     @classmethod
-    def of(cls, source: ScraperSetting, factory: ScraperFactory, *, by_hand: bool) -> "SourceRun":
-        keywords = KeywordFilter(source.effective_keywords)
+    def of(
+        cls, source: ScraperSetting, factory: ScraperFactory, last_entry: int, *, by_hand: bool
+    ) -> Self:
+        """`last_entry` is the id of the last ListedEntry written before now."""
         scraper = factory.create(source, known_posts(source))
-        return cls(source, scraper, keywords, SourceReport(source.source), by_hand)
-
-    @property
-    def is_done(self) -> bool:
-        in_hand = self.fetching or self.waiting_for_others or self.held
-        return not (self.is_listing or self.has_backlog or in_hand)
+        keywords, report = KeywordFilter(source.effective_keywords), SourceReport(source.source)
+        return cls(source, scraper, keywords, Pager(scraper, last_entry), report, by_hand)
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Item:
-    """An entry on its way through the pipeline."""
-
     source_run: SourceRun
     job: ScrapeJob
     entry: ListedEntry
+    has_moved: bool = False  # it is listed under another path than before
+    matched: tuple[str, ...] = ()  # the keywords that kept it
+    claim: str = ""  # the hash under which its page is being fetched
 
     @classmethod
-    def of(cls, source_run: SourceRun, entry: ListedEntry) -> "Item":
-        return cls(
-            source_run, source_run.scraper.job(entry.job or {}, entry.url, entry.entry_key), entry
-        )
+    def of(cls, source_run: SourceRun, entry: ListedEntry) -> Self:
+        job = source_run.scraper.job(entry.job or {}, entry.url, entry.entry_key, entry.link)
+        return cls(source_run, job, entry)
 
 
 Fetched = tuple[Item, ScrapedArticle]
+Failed = tuple[Item, FetchError]

@@ -1,7 +1,6 @@
 """arXiv's query API, and its papers' PDFs."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 from http import HTTPStatus
@@ -9,17 +8,19 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from django.utils import timezone
+from django.utils.timesince import timeuntil
 
 from collection.extraction import readers
 from collection.extraction.arxiv_query import quote_query
 from collection.extraction.results import ArxivReply, Entry, Paper
-from collection.models import Condition, ScraperSetting
-from collection.scrapers.arxiv_windows import Plan, Window, whole_minute
+from collection.models import Reason, ScraperSetting
+from collection.scrapers.arxiv_windows import ReadingPlan, Window, whole_minute
 from collection.scrapers.base import Scraper
 from collection.scrapers.context import ScraperContext
-from collection.scrapers.values import Listing, ScrapedArticle, ScrapeJob
+from collection.scrapers.throttling import arxiv_406_as_throttling
+from collection.scrapers.values import Listing, ScrapeJob
 from collection.web.arxiv_pace import arxiv_interval
-from collection.web.client import ARXIV_PDF, ARXIV_QUERY
+from collection.web.client import ARXIV_QUERY
 from collection.web.errors import FetchError, StatusError, UnusableError
 from collection.web.pacing import ARXIV, host_name
 from processing.text.links import paper_url
@@ -37,6 +38,14 @@ class EmptyPageError(FetchError):
 
 
 class ArxivScraper(Scraper):
+    setting_names = ("arxiv_query", "fetch_pdf", "pdf_if_relevant")
+    listing_policy = ARXIV_QUERY
+    fetches = "PDF"
+
+    @classmethod
+    def reads_pages(cls, setting: ScraperSetting) -> bool:
+        return False
+
     def __init__(self, setting: ScraperSetting, context: ScraperContext, **options: Any) -> None:
         super().__init__(setting, context, **options)
         self._plan = self._plan_run()
@@ -45,7 +54,7 @@ class ArxivScraper(Scraper):
         self._stalled: list[Window] = []
         self._shortfall: EmptyPageError | None = None
 
-    def discover(self) -> Listing:
+    def discover(self, page_url: str = "") -> Listing:
         if self._shortfall and not self._plan.windows:
             raise self._shortfall
         window, *later = self._plan.windows
@@ -61,31 +70,35 @@ class ArxivScraper(Scraper):
         self._plan = replace(self._plan, windows=(*left, *later))
         cursor = replace(self._plan, windows=(*self._plan.windows, *self._stalled)).as_cursor()
         has_more = bool(self._plan.windows or self._shortfall)
-        return Listing(tuple(map(self._job_for, papers)), cursor, has_more)
+        return Listing(tuple(map(self._job_for, papers)), cursor, has_more=has_more)
 
-    def fetch_url(self, job: ScrapeJob) -> str:
-        return job.metadata.get("pdf_url", "") if self.setting.fetch_pdf else ""
+    def look_up(self, arxiv_id: str) -> ScrapeJob:
+        """One paper, whatever the source's query."""
+        address = urlsplit(self.setting.url)._replace(query=urlencode({"id_list": arxiv_id}))
+        if papers := self._get_reply(address.geturl()).papers:
+            return self._job_for(papers[0])
+        raise UnusableError(f"arXiv has no paper {arxiv_id}.")
 
-    def fetch(self, job: ScrapeJob) -> ScrapedArticle:
-        article = job.as_listed()
-        if not (url := self.fetch_url(job)):
-            return article
-        with _406_as_throttling():
-            download = self.web.get(url, ARXIV_PDF, self.setting.secrets)
-        sections = self.parsers.read(readers.pdf, download).sections
-        return replace(article, extra=article.extra | {"sections": sections, "pdf_available": True})
+    def wants_pdf(self, job: ScrapeJob) -> bool:
+        return self.setting.fetch_pdf or super().wants_pdf(job)
 
-    def seconds_per_pdf(self) -> float:
+    def forecast(self, jobs: int) -> str:
         host = host_name(self.setting.url)
         crawl_delay = ARXIV_CRAWL_DELAY if host == ARXIV else 0
-        return max(arxiv_interval(host), self.web.throttles[host].interval, crawl_delay)
+        seconds = jobs * max(arxiv_interval(host), self.web.throttles[host].interval, crawl_delay)
+        now = timezone.now()
+        span = f"about {timeuntil(now + timedelta(seconds=seconds), now)}"
+        return (
+            f"{jobs} PDF{'s' * (jobs > 1)} to fetch, which will take "
+            f"{'under a minute' if seconds < 60 else span} at arXiv's pace."
+        )
 
-    def _plan_run(self) -> Plan:
+    def _plan_run(self) -> ReadingPlan:
         now = timezone.now()
         if "dates" not in self.setting.cursor:
-            return Plan.first(now)
-        plan = Plan.from_cursor(self.setting.cursor)
-        if not self.rules_were_unchanged:  # offsets into another query's results mean nothing
+            return ReadingPlan.first(now)
+        plan = ReadingPlan.from_cursor(self.setting.cursor)
+        if self.settings_changed:  # offsets into another query's results mean nothing
             plan = replace(plan, windows=tuple(replace(w, offset=0) for w in plan.windows))
         # Were every slice to look back again, a long listing would never come to an end.
         carries_on = self.setting.unfinished and now - plan.planned_at < SLICES_OF_ONE_RUN
@@ -120,15 +133,18 @@ class ArxivScraper(Scraper):
             throttle.sleep(max(arxiv_interval(throttle.name), 0.1) * 2**attempt)
         return self._ask(window)
 
-    def _ask(self, window: Window) -> ArxivReply:
+    def _get_reply(self, url: str) -> ArxivReply:
         try:
-            with _406_as_throttling():
-                download = self.web.get(self._address(window), ARXIV_QUERY, self.setting.secrets)
+            with arxiv_406_as_throttling():
+                download = self.web.get(url, ARXIV_QUERY, self.setting.secrets)
         except StatusError as error:
             if error.download.status == HTTPStatus.BAD_REQUEST:
                 self.parsers.read(readers.arxiv_reply, error.download)  # raises arXiv's reason
             raise
-        reply = self.parsers.read(readers.arxiv_reply, download)
+        return self.parsers.read(readers.arxiv_reply, download)
+
+    def _ask(self, window: Window) -> ArxivReply:
+        reply = self._get_reply(self._address(window))
         if not reply.received and window.offset < reply.total:
             raise EmptyPageError(
                 f"arXiv sent an empty page after {window.offset} of {reply.total} results."
@@ -165,21 +181,13 @@ class ArxivScraper(Scraper):
             arxiv_id=paper.arxiv_id,
             categories=list(paper.categories),
             pdf_url=paper.pdf_url,
-            no_page="arXiv lists no PDF for this paper." if lacks_pdf else "",
+            comment=paper.comment,
+            doi=paper.doi,
+            journal_ref=paper.journal_ref,
+            no_page=Reason.NO_PDF.value if lacks_pdf else "",
         )
 
 
 def _dated_within(window: Window, papers: Iterable[Paper]) -> set[datetime]:
     dates = (paper.published_at for paper in papers)
     return {whole_minute(date) for date in dates if date and date in window}
-
-
-@contextmanager
-def _406_as_throttling() -> Iterator[None]:
-    try:
-        yield
-    except StatusError as error:
-        if error.download.status != HTTPStatus.NOT_ACCEPTABLE:
-            raise
-        cause = f"{error} That is how arXiv throttles."
-        raise FetchError(cause, Condition.RATE_LIMITED) from None

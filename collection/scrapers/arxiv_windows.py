@@ -40,7 +40,7 @@ class Window:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class ReadingPlan:
     since: datetime  # where the source's first window began; nothing earlier is ever asked for
     planned_at: datetime
     swept_at: datetime

@@ -1,30 +1,32 @@
-"""What the three scrapers share."""
+"""What scrapers share, and how they may differ."""
 
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, ClassVar
 
 from collection.extraction import readers
 from collection.extraction.results import Entry, ExtractedPage
-from collection.models import Condition, ScraperSetting
+from collection.models import ScraperSetting
+from collection.scrapers.articles import read_article
 from collection.scrapers.context import ScraperContext
+from collection.scrapers.private_links import public_link
+from collection.scrapers.throttling import arxiv_406_as_throttling
 from collection.scrapers.values import Listing, ScrapedArticle, ScrapeJob
-from collection.web.client import PAGE
-from collection.web.errors import FetchError, UnusableError
-from processing.models import TextSource
+from collection.web.client import ARXIV_PDF, PAGE
+from collection.web.download import Download
+from collection.web.exchange import RequestPolicy
 from processing.text.cleaning import storable
 from processing.text.digests import digest
 from processing.text.links import canonical_url
 
-PAGE_SELECTORS = ("title", "content", "published", "author", "remove")
-TEASER_SHARE = 0.5  # a page with less than this share of the feed's text is not the whole article
 
-
-def rules_of(setting: ScraperSetting) -> int:
+def settings_hash(setting: ScraperSetting) -> int:
     """Changes whenever an editor changes something that decides what is collected."""
-    where = (setting.source_type, setting.url, setting.arxiv_query, setting.selectors or {})
+    where = [setting.source_type, setting.url, setting.arxiv_query, setting.selectors or {}]
+    where += filter(None, [setting.path_prefix, setting.use_browser])
     what = (setting.effective_keywords, setting.fetch_full_text, setting.fetch_pdf)
     return digest(json.dumps([where, what], sort_keys=True))
 
@@ -32,40 +34,64 @@ def rules_of(setting: ScraperSetting) -> int:
 class Scraper(ABC):
     """Serves one source for one run. Its methods run on the executor's threads."""
 
+    setting_names: ClassVar[tuple[str, ...]]  # the optional fields and selectors that it uses
+    listing_policy: ClassVar[RequestPolicy]
+    fetches: ClassVar[str] = "page"  # what `fetch` reads, in an editor's word
+    lists_text: ClassVar[bool] = True  # an entry has text of its own to fall back on
+    judges_by_text: ClassVar[bool] = False  # keywords are matched only once the page is fetched
+    has_guids: ClassVar[bool] = False  # so entries under one link can be told apart
+    pins_entries: ClassVar[bool] = False  # a known entry is then no sign that all new ones are read
+
     def __init__(
         self, setting: ScraperSetting, context: ScraperContext, *, known_urls: Collection[str] = ()
     ) -> None:
-        self.setting = setting
+        self.setting, self.context = setting, context
         self.web, self.parsers = context.web, context.parsers
         self.known_urls = known_urls
         self.selectors = {key: value for key, value in (setting.selectors or {}).items() if value}
-        self.rules = rules_of(setting)
-        self.rules_were_unchanged: bool = setting.cursor.get("rules") == self.rules
-        # Under new rules the bookmark is void, and the source is listed afresh.
-        self.cursor: dict[str, Any] = setting.cursor if self.rules_were_unchanged else {}
+        self.selectors_hash = digest(
+            *(self.selectors.get(key, "") for key in ("content", "remove"))
+        )
+        self.settings_hash = settings_hash(setting)
+        self.settings_changed: bool = setting.cursor.get("settings_hash") != self.settings_hash
+        # Under new settings the bookmark is void, and the source is listed afresh.
+        self.cursor: dict[str, Any] = {} if self.settings_changed else setting.cursor
+
+    @classmethod
+    def reads_pages(cls, setting: ScraperSetting) -> bool:
+        """Whether the source's articles get their text from their own pages."""
+        return setting.fetch_full_text
 
     @abstractmethod
-    def discover(self) -> Listing:
-        """Reads one page of the source. Call it again while the listing `has_more`."""
+    def discover(self, page_url: str = "") -> Listing:
+        """Reads the source's first page, or a `next_page` that it named.
+
+        If it pages by itself, call it again while the listing `has_more`.
+        """
 
     def fetch_url(self, job: ScrapeJob) -> str:
         """The address that `fetch` will request, or "" if the listing said all there is."""
-        return "" if "no_page" in job.metadata or not self.setting.fetch_full_text else job.url
+        if self.wants_pdf(job):
+            return str(job.metadata.get("pdf_url", ""))
+        return (job.link or job.url) if self.reads_pages(self.setting) and not job.no_page else ""
+
+    def wants_pdf(self, job: ScrapeJob) -> bool:
+        return "wants_pdf" in job.metadata
 
     def fetch(self, job: ScrapeJob) -> ScrapedArticle:
-        if not self.fetch_url(job):
+        if not (url := self.fetch_url(job)):
             return job.as_listed()
-        download = self.web.get(job.url, PAGE, self.setting.secrets)
-        selectors = {key: value for key, value in self.selectors.items() if key in PAGE_SELECTORS}
-        page = self.parsers.read(readers.article, download, selectors, job.as_entry())
-        if page.blocked_as:
-            cause = f"The page is {page.blocked_as}, not the article."
-            raise FetchError(cause, Condition.BLOCKED, permanent=True)
-        if not page.text.strip():
-            raise UnusableError("No text was found on the page.")
-        return _combine(job, page)
+        if self.wants_pdf(job):
+            return self._with_sections(job.as_listed(), url)
+        return read_article(job, url, partial(self._get_article, entry=job.as_entry()))
 
-    def job(self, metadata: dict[str, Any], url: str, entry_key: str = "") -> ScrapeJob:
+    def forecast(self, jobs: int) -> str:
+        """What to tell an operator before this many jobs are fetched, if anything."""
+        return ""
+
+    def job(
+        self, metadata: dict[str, Any], url: str, entry_key: str = "", link: str = ""
+    ) -> ScrapeJob:
         setting = self.setting
         return ScrapeJob(
             url=url,
@@ -75,12 +101,15 @@ class Scraper(ABC):
             prompt_override=setting.prompt_override,
             metadata=metadata,
             entry_key=entry_key,
+            link=link,
         )
 
     def job_for(self, entry: Entry, **more: Any) -> ScrapeJob:
+        link = storable(canonical_url(entry.url))
+        url = public_link(link, self.setting.url)
         text = entry.text or entry.summary
         metadata = {
-            "title": entry.title,
+            "title": url if entry.title == entry.url else entry.title,
             "description": entry.summary if entry.summary != text else "",
             "text": text,
             "guid": entry.guid,
@@ -88,26 +117,14 @@ class Scraper(ABC):
             "published": entry.published_at and entry.published_at.isoformat(),
         } | more
         given = {key: value for key, value in metadata.items() if value}
-        return self.job(given, storable(canonical_url(entry.url)))
+        return self.job(given, url, link="" if link == url else link)
 
+    def _get_article(self, url: str, entry: Entry) -> tuple[Download, ExtractedPage]:
+        download = self.web.get(url, PAGE, self.setting.secrets)
+        return download, self.parsers.read(readers.article, download, self.selectors, entry)
 
-def _combine(job: ScrapeJob, page: ExtractedPage) -> ScrapedArticle:
-    """The editor's selectors come first, then what was listed, then the page's own word."""
-
-    def choose(selector: str, listed: Any, on_page: Any) -> Any:
-        return (on_page or listed) if page.matches.get(selector) else (listed or on_page)
-
-    if len(page.text) < TEASER_SHARE * len(job.text) and not page.matches.get("content"):
-        article = job.as_listed("The page has much less text than the feed.")
-    else:
-        article = job.as_listed()
-        extra = article.extra | {"text_source": TextSource.PAGE.value}
-        article = replace(article, content=page.text, extra=extra)
-    listed_title = "" if job.title == job.url else job.title  # an entry that was only a link
-    return replace(
-        article,
-        title=choose("title", listed_title, page.title) or job.url,
-        published_at=choose("published", job.published_at, page.published_at),
-        authors=choose("author", job.authors, page.authors),
-        page=page,
-    )
+    def _with_sections(self, paper: ScrapedArticle, pdf_url: str) -> ScrapedArticle:
+        with arxiv_406_as_throttling():
+            download = self.web.get(pdf_url, ARXIV_PDF, self.setting.secrets)
+        sections = self.parsers.read(readers.pdf, download).sections
+        return replace(paper, extra=paper.extra | {"sections": sections, "pdf_available": True})

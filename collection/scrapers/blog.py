@@ -1,88 +1,94 @@
 """Blogs without a feed: a listing page, read with the editor's selectors."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
-from urllib.parse import urldefrag
+from urllib.parse import urldefrag, urlsplit
 
 from collection.extraction import readers
-from collection.models import Condition, ScraperSetting
+from collection.extraction.results import Entry, ListingPage, Survey
+from collection.extraction.selectors import SELECTOR_KEYS
+from collection.models import Condition, Reason, ScraperSetting
 from collection.scrapers.base import Scraper
-from collection.scrapers.context import ScraperContext
+from collection.scrapers.routes import route
 from collection.scrapers.values import Listing, ScrapeJob
 from collection.web.client import PAGE
 from collection.web.download import Download
 from collection.web.errors import FetchError
 
-MAX_PAGES = 10
-MISSES_BEFORE_GIVING_UP = 3
-
 
 class NoLinksError(FetchError):
-    def __init__(self, cause: str, proposal: str = "") -> None:
-        super().__init__(cause, Condition.NO_LINKS, permanent=True)
-        self.proposal = proposal
-
-
-class _Page(NamedTuple):
-    url: str
-    number: int
-    misses: int = 0  # runs in which it gave no posts
+    def __init__(
+        self,
+        cause: str,
+        proposed_selectors: dict[str, str] | None = None,
+        condition: Condition = Condition.NO_LINKS,
+    ) -> None:
+        super().__init__(cause, condition, permanent=True, reason=Reason.UNREADABLE)
+        self.proposed_selectors = proposed_selectors or {}
 
 
 class BlogScraper(Scraper):
-    def __init__(self, setting: ScraperSetting, context: ScraperContext, **options: Any) -> None:
-        super().__init__(setting, context, **options)
-        left_by_earlier_runs = [_Page(*page) for page in self.cursor.get("unread", [])]
-        self._unread = [_Page(setting.url, 1), *left_by_earlier_runs]
-        self._met = {page.url for page in self._unread}
-        self._missed: list[_Page] = []
-        self._warning = ""
+    setting_names = (*SELECTOR_KEYS, "path_prefix", "use_browser")
+    listing_policy = PAGE
+    lists_text = False
+    judges_by_text = True
+    pins_entries = True
 
-    def discover(self) -> Listing:
-        page = self._unread[0]
-        try:
-            listing = self._read(page)
-        except FetchError as error:
-            if page.number == 1 or not error.permanent:
-                raise
-            listing = Listing((), {})
-            self._warning = f"Page {page.number} of the listing was not read. {error}"
-            if page.misses < MISSES_BEFORE_GIVING_UP:
-                self._missed.append(page._replace(misses=page.misses + 1))
-        self._unread.remove(page)
-        cursor = {"unread": [list(left) for left in self._unread + self._missed]}
-        return replace(listing, cursor=cursor, has_more=bool(self._unread), warning=self._warning)
+    @classmethod
+    def reads_pages(cls, setting: ScraperSetting) -> bool:
+        return True  # a listing has no text of its own, whatever `fetch_full_text` says
 
-    def fetch_url(self, job: ScrapeJob) -> str:
-        # A listing has no text of its own to fall back on, whatever `fetch_full_text` says.
-        return job.url
-
-    def _read(self, page: _Page) -> Listing:
+    def discover(self, page_url: str = "") -> Listing:
         if "links" not in self.selectors:
             raise NoLinksError("The source has no links selector.")
-        download = self.web.get(page.url, PAGE, self.setting.secrets)
+        download = self._get_listing(page_url or self.setting.url)
         found = self.parsers.read(readers.listing, download, self.selectors)
         if not found.entries:
-            raise self._no_links(download, found.matches.get("links", 0))
-        jobs = tuple(
-            self.job_for(replace(entry, url=urldefrag(entry.url).url)) for entry in found.entries
-        )
-        may_go_on = found.next_page and found.next_page not in self._met
-        if may_go_on and page.number < MAX_PAGES and not self._has_caught_up(jobs):
-            self._met.add(found.next_page)
-            self._unread.append(_Page(found.next_page, page.number + 1))
-        return Listing(jobs, {}, matches=found.matches)
+            return self._past_the_end(download) if page_url else self._no_links(download, found)
+        jobs = tuple(self._job_for(entry) for entry in found.entries if self._is_wanted(entry))
+        listing = Listing(jobs, {}, matches=found.matches, next_page=found.next_page)
+        if page_url or found.next_page or "next_page" not in self.selectors:
+            return listing
+        if proposed := self._proposals(self._survey(download), found):
+            warning = (
+                "The next_page selector matches nothing, though the page links to older posts."
+            )
+            return replace(listing, warning=warning, proposed_selectors=proposed)
+        return listing
 
-    def _has_caught_up(self, jobs: Sequence[ScrapeJob]) -> bool:
-        """The oldest post must be known, and not as a lone pinned one among many new."""
-        known = [job.url in self.known_urls for job in jobs]
-        return self.rules_were_unchanged and known[-1] and sum(known) >= min(2, len(known) / 2)
+    def _get_listing(self, url: str) -> Download:
+        return self.web.get(url, PAGE, self.setting.secrets)
 
-    def _no_links(self, download: Download, elements: int) -> NoLinksError:
-        survey = self.parsers.read(readers.survey, download, self.known_urls)
-        found = f"{elements} elements, but no link in them" if elements else "nothing on the page"
-        cause = f"The links selector “{self.selectors['links']}” matches {found}."
-        if survey.needs_javascript:
+    def _is_wanted(self, entry: Entry) -> bool:
+        return urlsplit(entry.url).path.startswith(self.setting.path_prefix)
+
+    def _job_for(self, entry: Entry) -> ScrapeJob:
+        url = entry.url if route(entry.url) else urldefrag(entry.url).url
+        return self.job_for(replace(entry, url=url))
+
+    def _past_the_end(self, download: Download) -> Listing:
+        """Many blogs link to an older page after their last. A bot check is not that."""
+        page = self.parsers.read(readers.article, download, {}, Entry(download.url, ""))
+        if page.blocked_as:
+            raise FetchError(f"It is {page.blocked_as}.", reason=Reason.BLOCKED_PAGE)
+        return Listing((), {})
+
+    def _no_links(self, download: Download, found: ListingPage) -> Listing:
+        survey, elements = self._survey(download), found.matches.get("links")
+        matched = f"{elements} elements, but no link in them" if elements else "nothing on the page"
+        cause = f"The links selector “{self.selectors['links']}” matches {matched}."
+        if survey.needs_javascript and not self.setting.use_browser:
             cause += " The page needs JavaScript to show its posts."
-        return NoLinksError(cause, survey.links[0].selector if survey.links else "")
+            raise NoLinksError(cause, condition=Condition.NEEDS_JAVASCRIPT)
+        raise NoLinksError(cause, self._proposals(survey, found))
+
+    def _survey(self, download: Download) -> Survey:
+        return self.parsers.read(readers.survey, download, self.known_urls)
+
+    def _proposals(self, survey: Survey, found: ListingPage) -> dict[str, str]:
+        """A selector that works, for each of the listing's that does not."""
+        proposed = {}
+        if survey.links and not found.entries:
+            proposed["links"] = survey.links[0].selector
+        if survey.next_page and not found.next_page:
+            proposed["next_page"] = survey.next_page
+        return {key: new for key, new in proposed.items() if new != self.selectors.get(key)}

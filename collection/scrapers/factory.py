@@ -15,6 +15,11 @@ _SCRAPERS: dict[str, type[Scraper]] = {
 }
 
 
+def scraper_class(source_type: str) -> type[Scraper]:
+    """For asking what a type of source is like, without collecting from one."""
+    return _SCRAPERS[source_type]
+
+
 class ScraperFactory:
     def __init__(self, context: ScraperContext) -> None:
         self._context = context

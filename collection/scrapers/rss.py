@@ -1,8 +1,9 @@
 """Feeds: RSS, Atom and JSON Feed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
@@ -12,56 +13,102 @@ from django.utils import timezone
 from collection.extraction import readers
 from collection.extraction.feeds.digest import feed_digest
 from collection.extraction.results import Entry, Feed
+from collection.extraction.selectors import PAGE_KEYS
+from collection.models import Reason
 from collection.scrapers.base import Scraper
-from collection.scrapers.values import NO_LINK, Listing, ScrapeJob
+from collection.scrapers.private_links import is_the_source, public_link
+from collection.scrapers.values import Listing, ScrapeJob
 from collection.web.client import FEED
 from processing.text.digests import digest
-from processing.text.links import arxiv_id
+from processing.text.links import arxiv_id, canonical_url
 
 ABSTRACT_WORDS = 25  # with this much in the feed, a paper's page on arXiv has nothing to add
+_CUT_OFF = "The feed breaks off, so the entries after that point are missing."
 
 
 class RssScraper(Scraper):
-    def discover(self) -> Listing:
+    setting_names = (*PAGE_KEYS, "fetch_full_text", "use_browser")
+    listing_policy = FEED
+    has_guids = True
+
+    def discover(self, page_url: str = "") -> Listing:
+        if page_url:
+            download = self.web.get(page_url, FEED, self.setting.secrets)
+            return self._listing(self.parsers.read(readers.feed, download))
+
         today = timezone.now().date().isoformat()
-        # Once a day the feed is asked for outright, in case its validators are stuck.
+        # Once a day the feed is asked for outright, in case its ETag or date never changes.
         is_trusted = self.cursor.get("read") == today and not self.cursor.get("cut_off")
         conditions = self.cursor["conditions"] if is_trusted else {}
         download = self.web.get(self.setting.url, FEED, self.setting.secrets, conditions)
-        if download.status == HTTPStatus.NOT_MODIFIED and conditions:
-            return Listing((), self.cursor, warning=None, moved_to=download.moved_to)
+        last = self.cursor
+        if download.status != HTTPStatus.NOT_MODIFIED or not conditions:
+            body = feed_digest(download.body.getvalue())
+            asked = {"read": today, "conditions": _conditions(download.headers), "body": body}
+            self.cursor = last | asked
+        if self.cursor["body"] != last.get("body"):
+            feed = self.parsers.read(readers.feed, download)
+            entries = sum(digest(e.guid, e.url, e.title, e.text) for e in feed.entries)
+            self.cursor |= {"cut_off": feed.is_cut_off, "entries": entries}
+            if entries != last.get("entries"):
+                return replace(self._listing(feed), moved_to=download.moved_to)
+            if (feed.warning, feed.is_cut_off) != (self.setting.listing_warning, last["cut_off"]):
+                listing = self._listing(replace(feed, entries=(), next_page=""))
+                return replace(listing, moved_to=download.moved_to)
+        return Listing((), self.cursor, warning=None, moved_to=download.moved_to)
 
-        with download.body.load() as body:
-            body_digest = feed_digest(body)
-        cursor: dict[str, Any] = self.cursor | {
-            "read": today,
-            "conditions": _conditions(download.headers),
-            "body": body_digest,
-        }
-        if body_digest == self.cursor.get("body"):
-            return Listing((), cursor, warning=None, moved_to=download.moved_to)
-
-        feed = self.parsers.read(readers.feed, download)
-        cursor["cut_off"] = feed.is_cut_off
-        cursor["entries"] = sum(digest(e.guid, e.url, e.title, e.text) for e in feed.entries)
-        entries = () if cursor["entries"] == self.cursor.get("entries") else feed.entries
+    def _listing(self, feed: Feed) -> Listing:
+        # arXiv's feeds hold one day's papers, so only a day without a poll loses any.
+        read_at = self.setting.last_success_at
+        is_recent = bool(read_at and timezone.now() - read_at < timedelta(hours=25))
         return Listing(
-            jobs=tuple(self._job_for(entry, feed) for entry in entries),
-            cursor=cursor,
+            jobs=tuple(job for entry in feed.entries for job in self._jobs_for(entry, feed)),
+            cursor=self.cursor,
             warning=feed.warning,
-            moved_to=download.moved_to,
+            gap=_CUT_OFF if feed.is_cut_off else "",
             title=feed.title,
+            next_page=feed.next_page,
+            is_whole_issue=is_recent and all(entry.announcement for entry in feed.entries),
         )
 
-    def _job_for(self, entry: Entry, feed: Feed) -> ScrapeJob:
-        if not entry.url:
-            home = feed.site_url or self.setting.url
-            return self.job_for(replace(entry, url=home), no_page=NO_LINK)
+    def _jobs_for(self, entry: Entry, feed: Feed) -> Iterator[ScrapeJob]:
+        """A link post is two articles: the blogger's comment, and what it comments on."""
+        if not entry.is_link_post:
+            yield self._job_for(entry, feed)
+            return
+        cited = entry.original_url or entry.url
+        comment = replace(entry, url=entry.permalink, original_url="", is_media=False)
+        links_to = public_link(canonical_url(cited), self.setting.url)
+        yield self._job_for(comment, feed, links_to=links_to).without_page(Reason.COMPLETE)
+        if self.setting.fetch_full_text and not entry.is_media:
+            yield self.job_for(
+                Entry(cited, ""), cited_in=f"{entry.title} | {entry.summary or entry.text}"
+            )
+
+    def _job_for(self, entry: Entry, feed: Feed, **more: Any) -> ScrapeJob:
+        if entry.original_url:
+            more["listed_link"] = canonical_url(entry.url)
+            entry = replace(entry, url=entry.original_url)
+        if paper := entry.announcement:
+            more |= {
+                "arxiv_id": paper.arxiv_id,
+                "categories": list(paper.categories),
+                "doi": paper.doi,
+                "journal_ref": paper.journal_ref,
+                "pdf_url": entry.url.replace("/abs/", "/pdf/"),
+            }
+        no_page = self._why_no_page(entry)
+        entry = entry if entry.url else replace(entry, url=feed.site_url or self.setting.url)
+        return self.job_for(entry, no_page=no_page and no_page.value, **more)
+
+    def _why_no_page(self, entry: Entry) -> Reason | None:
+        if not entry.url or is_the_source(entry.url, self.setting.url):
+            return Reason.NO_LINK
         if entry.is_media:
-            return self.job_for(entry, no_page="The link leads to audio, video or an image.")
+            return Reason.MEDIA
         if arxiv_id(entry.url) and len(entry.text.split()) >= ABSTRACT_WORDS:
-            return self.job_for(entry, no_page="The link leads to a paper that the feed describes.")
-        return self.job_for(entry)
+            return Reason.COMPLETE
+        return None
 
 
 def _conditions(headers: Mapping[str, str]) -> dict[str, str]:

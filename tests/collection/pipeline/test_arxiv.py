@@ -8,7 +8,7 @@ from django.utils import timezone
 from collection.models import Condition, ScraperSetting
 from collection.pipeline.run import collect
 from collection.scrapers import arxiv as scraper
-from collection.scrapers.arxiv_windows import Plan
+from collection.scrapers.arxiv_windows import ReadingPlan
 from processing.models import Article, ArxivMetadata, FailedTask
 from tests.factories import ArticleFactory, SourceFactory
 from tests.pdfs import heading, make_pdf
@@ -38,7 +38,9 @@ def answer_in_turn(arxiv, *replies):
 
 def set_history(*, began, last_run, swept):
     now = timezone.now().replace(second=0, microsecond=0)
-    plan = Plan(*(now - timedelta(days=days) for days in (began, last_run, swept)), windows=())
+    plan = ReadingPlan(
+        *(now - timedelta(days=days) for days in (began, last_run, swept)), windows=()
+    )
     ScraperSetting.objects.update(cursor=plan.as_cursor())
 
 

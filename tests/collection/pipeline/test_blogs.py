@@ -1,7 +1,7 @@
 import pytest
 
 from collection.models import Condition, ScraperSetting
-from collection.scrapers.blog import MAX_PAGES
+from collection.pipeline.paging import PAGES_PER_RUN
 from processing.models import FailedTask
 from tests.factories import SourceFactory
 from tests.running import run, titles
@@ -38,7 +38,7 @@ def test_paging_stops_at_known_posts_but_not_at_a_pinned_one(site, blog):
     blog("pwx", "ya", "bc", "d")
 
     assert run()["new"] == 3
-    assert len(site.hits("/page/")) == 2
+    assert len(site.hits("/page/")) == 3
     assert len(site.hits("/posts/")) == 3
 
 
@@ -58,7 +58,7 @@ def test_keywords_judge_a_teaser_that_stands_in(site, blog):
 
 def test_paging_stops_at_the_limit(blog):
     blog(*"abcdefghijkl")
-    assert run() == {"new": MAX_PAGES}
+    assert run() == {"new": PAGES_PER_RUN}
 
 
 def test_a_listing_that_leads_in_a_circle_ends(site, blog):
@@ -72,7 +72,7 @@ def test_a_listing_page_that_failed_is_read_by_the_next_run(site, blog, reply):
     blog("a", "b")
     site["/page/2"] = reply
     assert run()["new"] == 1
-    assert any(ScraperSetting.objects.values_list("last_error", "listing_warning").get())
+    assert any(ScraperSetting.objects.values_list("gap").get())
 
     blog("a", "b")
     assert run()["new"] == 1
@@ -110,7 +110,7 @@ def test_a_redesign_is_an_error_with_a_proposal_that_works(site, blog):
     assert source.condition == Condition.NO_LINKS
     assert "“h2 a” matches nothing" in source.last_error
 
-    ScraperSetting.objects.update(selectors={"links": source.proposed_links})
+    ScraperSetting.objects.update(selectors=source.proposed_selectors)
     assert run() == {"duplicate_needs_analysis": 3}
 
 

@@ -4,7 +4,6 @@ import pytest
 from django.utils import timezone
 
 from collection.models import Condition, ScraperSetting
-from collection.pipeline.arrivals import MAX_TRIES
 from collection.sources import on_demand
 from processing.models import Article, FailedTask
 from tests.factories import AnalysisFactory, SourceFactory
@@ -48,17 +47,6 @@ def test_scheduled_runs_wait_for_the_next_try(site):
     FailedTask.objects.update(next_try_at=timezone.now())
     run(by_hand=False)
     assert len(site.hits("/posts/")) == 2
-
-
-def test_after_the_last_try_the_feed_stands_in(site):
-    SourceFactory(url=publish(site, "a"))
-    site["/posts/a"] = Reply(status=500)
-
-    outcomes = [run() for _ in range(MAX_TRIES + 1)]
-
-    assert outcomes == [{"failed": 1}] * (MAX_TRIES - 1) + [{"new": 1}, {}]
-    assert_the_feed_stood_in("a", "500")
-    assert FailedTask.objects.values_list("attempts", "next_try_at").get() == (MAX_TRIES, None)
 
 
 @pytest.mark.parametrize(

@@ -8,16 +8,14 @@ from django_q.models import OrmQ
 
 from collection import tasks
 from collection.models import Condition, Run, ScraperSetting
-from collection.pipeline import intake
 from collection.pipeline.diagnosis import quiet_at
 from collection.pipeline.run import collect
 from collection.sources import on_demand
-from collection.web.download import MEGABYTE
 from collection.web.pacing import CONNECTIONS_PER_HOST
 from processing.models import Article, FailedTask
 from tests.factories import SourceFactory, UserFactory
 from tests.running import run, titles
-from tests.samples import feed, item, page, publish
+from tests.samples import page, publish
 from tests.server import Reply
 
 
@@ -101,19 +99,6 @@ def test_a_host_gets_two_connections_and_no_more(site):
     assert run() == {"new": 6}
 
 
-def test_large_feeds_are_taken_in_a_few_at_a_time(new_site, monkeypatch):
-    for number in range(5):
-        site = new_site()
-        site["/feed"] = feed(f"<!--{' ' * MEGABYTE}-->", item(site.url("/a"), f"Entry {number}"))
-        SourceFactory(url=site.url("/feed"), fetch_full_text=False)
-    sizes, take_in = [], intake.take_in
-    monkeypatch.setattr(intake, "take_in", lambda got: sizes.append(len(got)) or take_in(got))
-    monkeypatch.setattr("collection.pipeline.run.GATHER_SECONDS", 0.5)
-
-    assert run() == {"new": 5}
-    assert max(sizes) <= 2
-
-
 def test_a_rate_limit_makes_the_host_s_other_feeds_wait(site, new_site, settings):
     settings.GLEANERY_HOST_INTERVAL = 0.3
     for number in range(5):
@@ -137,7 +122,8 @@ def test_a_failing_source_backs_off_and_editors_hear_once_each_way(site, setting
 
     waits = []
     for _ in range(3):
-        run()
+        ScraperSetting.objects.update(retry_at=ago(seconds=1))
+        run(by_hand=False)
         source.refresh_from_db()
         waits.append(round((source.retry_at - source.last_run_at).total_seconds() / 60))
     publish(site, "a")

@@ -1,0 +1,68 @@
+"""Saves how far a source has been listed, and what its listing showed."""
+
+import logging
+from typing import Any
+
+from django.utils import timezone
+
+from collection.models import ScraperSetting
+from collection.models.source import LONGEST_URL
+from collection.pipeline import diagnosis
+from collection.pipeline.source_run import SourceRun
+from collection.scrapers.base import settings_hash
+from collection.scrapers.private_links import without_query
+from collection.scrapers.values import Listing
+from processing.text.cleaning import one_line, storable
+
+logger = logging.getLogger(__name__)
+
+SHORTEST_INTERVAL = 5  # minutes
+
+
+def save_bookmark(source_run: SourceRun, listing: Listing, *, has_new_entries: bool) -> None:
+    source, pager, now = source_run.source, source_run.pager, timezone.now()
+    status: dict[str, Any] = {}
+    if listing.warning is not None and not pager.page_url:
+        status["listing_warning"] = storable(listing.warning)
+        status["proposed_selectors"] = listing.proposed_selectors
+    if listing.moved_to and (move := _adopt(source, listing.moved_to)):
+        status["listing_warning"] = move
+    if listing.jobs:
+        status["listed_at"] = source_run.started_at
+    if has_new_entries:
+        quiet_at = diagnosis.quiet_at(
+            [job.published_at for job in listing.jobs if job.published_at], now
+        )
+        status |= {"last_new_at": now, "quiet_at": max(quiet_at, source.quiet_at or quiet_at)}
+    if pager.has_rolled_over and source.interval_minutes:
+        interval = min(
+            source.shortened_interval or source.interval_minutes, source.interval_minutes
+        )
+        status["shortened_interval"] = min(max(interval // 2, SHORTEST_INTERVAL), interval)
+
+    if (
+        listing.has_older is not None
+        or "older" in source.cursor.get("paging", {})
+        or pager.has_older
+    ):
+        status["has_older"] = pager.has_older if listing.has_older is None else listing.has_older
+        status["wants_older"] = source.wants_older and status["has_older"]
+    status["gap"] = storable(pager.gap)
+    own = {"settings_hash": settings_hash(source), "paging": pager.as_cursor()}
+    status["cursor"] = listing.cursor | own
+
+    if changes := {name: value for name, value in status.items() if getattr(source, name) != value}:
+        vars(source).update(changes)
+        ScraperSetting.objects.filter(pk=source.pk).update(**storable(changes))
+
+
+def _adopt(source: ScraperSetting, url: str) -> str:
+    """Follows a permanent redirect for good, unless an editor has changed the address meanwhile."""
+    is_usable = url != source.url and len(url) <= LONGEST_URL and url.isprintable()
+    unedited = ScraperSetting.objects.filter(pk=source.pk, url=source.url)
+    if not is_usable or not unedited.update(url=url):
+        return ""
+    move = f"The feed moved for good from {without_query(source.url)} to {without_query(url)}."
+    logger.warning("%s: %s", one_line(source.source), move)
+    source.url = url
+    return move
