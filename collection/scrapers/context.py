@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from uuid import UUID
 
 from collection.models import presence
 from collection.scrapers.parsers import ParserPool
+from collection.web.browser.browser import Browser
 from collection.web.client import WebClient
 
 
-@dataclass(frozen=True, slots=True)
 class ScraperContext:
-    token: UUID  # by which other processes can tell whether this one lives
-    web: WebClient
-    parsers: ParserPool
+    def __init__(self, token: UUID, web: WebClient, parsers: ParserPool) -> None:
+        self.token = token  # by which other processes can tell whether this one lives
+        self.web, self.parsers = web, parsers
+        self.browser = Browser(web)
 
 
 @contextmanager
@@ -24,8 +24,10 @@ def open_context(client: type[WebClient] = WebClient) -> Iterator[ScraperContext
         closing(client(token)) as web,
         closing(ParserPool()) as parsers,
     ):
+        context = ScraperContext(token, web, parsers)
         web.throttles.share_pauses()
         try:
-            yield ScraperContext(token, web, parsers)
+            yield context
         finally:
+            context.browser.close()
             web.throttles.share_pauses()

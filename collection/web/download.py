@@ -2,9 +2,11 @@
 
 import os
 import threading
+import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 from tempfile import SpooledTemporaryFile
 
 from collection.extraction.documents import Document
@@ -78,6 +80,15 @@ class Download:
     body: Body
     moved_to: str = ""  # where permanent redirects, and only those, led
     redirects: tuple[str, ...] = ()  # each address that redirected, from the one asked for
+
+    def conditions(self) -> dict[str, str]:
+        """The headers that will ask whether the document has changed since this answer."""
+        etag, modified = self.headers.get("ETag", ""), self.headers.get("Last-Modified", "")
+        with suppress(ValueError, OverflowError):
+            if parsedate_to_datetime(modified).timestamp() > time.time() + 60:
+                modified = ""  # a date in the future would be answered with 304 until then
+        conditions = {"If-None-Match": etag.strip(), "If-Modified-Since": modified.strip()}
+        return {name: value for name, value in conditions.items() if value and value.isprintable()}
 
     def document(self) -> Document:
         return Document(self.url, self.headers.get("Content-Type", ""), self.body.getvalue())

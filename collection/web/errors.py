@@ -83,6 +83,13 @@ class RobotsError(RefusedError):
         super().__init__("The address is barred by the site's robots.txt.")
 
 
+class BlockedPageError(FetchError):
+    reason = Reason.BLOCKED_PAGE
+
+    def __init__(self, blocked_as: str) -> None:
+        super().__init__(f"The page is {blocked_as}.", Condition.BLOCKED, permanent=True)
+
+
 class UnusableError(FetchError):
     """The server answered, with something that is past a limit or cannot be read."""
 
