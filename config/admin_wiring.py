@@ -3,35 +3,44 @@
 from typing import Any
 
 from django.apps import apps
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.template.defaultfilters import pluralize
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
+from django.views.decorators.debug import sensitive_post_parameters
 
-from collection.sources import on_demand
+from collection.admin import add_article, fetch_again, pdf_button
 from processing.admin.articles import ArticleAdmin
 from processing.models import Article
 
 
 class FetchingArticleAdmin(ArticleAdmin):
+    """Adds what needs the network, which processing cannot reach."""
+
     actions = [*ArticleAdmin.actions, "fetch_again"]
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(pdf_button.press)
+        route = path("<uuid:object_id>/fetch-pdf/", view, name="processing_article_fetch_pdf")
+        return [route, *super().get_urls()]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("processing.add_article")
+
+    @method_decorator(sensitive_post_parameters("address"))
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return add_article.form_page(request, self)
+
+    def paper_tools(self, request: HttpRequest, article: Article) -> str:
+        return pdf_button.markup(request, article)
 
     def has_fetch_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("collection.change_scrapersetting")
 
     @admin.action(description="Fetch again", permissions=["fetch"])
     def fetch_again(self, request: HttpRequest, articles: QuerySet[Article]) -> None:
-        queued = on_demand.fetch_again(articles)
-        if queued:
-            news = f"{queued} article{pluralize(queued)} will be fetched again in the background."
-            self.message_user(request, f"{news} Analyses are kept.")
-        if left := articles.count() - queued:
-            self.message_user(
-                request,
-                f"{left} cannot be fetched: there is no page of its own, or its source is "
-                "deleted, switched off or set not to fetch.",
-                messages.WARNING,
-            )
+        fetch_again.queue(request, articles)
 
 
 class SuperusersOnly:

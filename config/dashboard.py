@@ -4,23 +4,23 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any
 from urllib.parse import urlencode
-from uuid import UUID
 
-from django.db import connection
 from django.db.models import Sum
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
-from collection.admin.runs import state_badge
+from collection.admin.runs import failure_count, state_badge
 from collection.models import Run, ScraperSetting
 from collection.monitoring import health
+from collection.monitoring.runs import eventful_runs
+from processing.analysis.rests import current_rest
 from processing.models import Article, FailedTask, Topic
 from processing.query.filters import NO_TOPIC, Status
+from processing.query.memberships import MOST_COUNTED, waiting_by_topic
 
 DAYS = 14
 MOST_COUNTED_A_DAY = 2000  # a fuller day is added up from its runs
-MOST_COUNTED_IN_QUEUE = 10_000
 MOST_FAILURES_COUNTED = 1000
 ROWS = 6
 TALLEST_BAR = 85  # percent of the chart, which leaves room for its figure
@@ -62,7 +62,7 @@ def panels_for(request: HttpRequest) -> dict[str, Any]:
     if may("processing.view_article"):
         days = articles_per_day()
         panels |= {"days": days, "has_news": any(day.length for day in days)}
-        panels["backlog"] = backlog_by_topic()
+        panels |= {"backlog": backlog_by_topic(), "rest": current_rest()}
     if may("collection.view_scrapersetting"):
         sources = ScraperSetting.objects.all()
         troubled = health.needing_attention(sources)
@@ -72,10 +72,12 @@ def panels_for(request: HttpRequest) -> dict[str, Any]:
             "troubled": [(source, health.state_of(source)) for source in troubled[:ROWS]],
         }
     if may("processing.view_failedtask"):
-        count = FailedTask.objects.unresolved()[:MOST_FAILURES_COUNTED].count()
-        panels["failures"] = Figure(count, AT_LEAST if count == MOST_FAILURES_COUNTED else "{}")
+        count = FailedTask.objects.unresolved()[: MOST_FAILURES_COUNTED + 1].count()
+        panels["failures"] = _figure(count, MOST_FAILURES_COUNTED)
     if may("collection.view_run"):
-        panels["runs"] = [(run, state_badge(run)) for run in Run.objects.all()[:ROWS]]
+        panels["runs"] = [
+            (run, state_badge(run), failure_count(run)) for run in eventful_runs()[:ROWS]
+        ]
     return panels
 
 
@@ -88,33 +90,22 @@ def articles_per_day() -> list[Bar]:
 
 
 def backlog_by_topic() -> list[Bar]:
-    """The fullest topics, in stories as the queue shows them. A long queue's head stands for it."""
-    queue = Article.objects.filter(awaiting=True).order_by("scraped_at", "id")
-    head, parameters = queue.values("topic_id", "story")[
-        :MOST_COUNTED_IN_QUEUE
-    ].query.sql_with_params()
-    with connection.cursor() as cursor:  # the ORM cannot group a slice
-        cursor.execute(
-            f"SELECT topic_id, COUNT(DISTINCT story), COUNT(*) FROM ({head}) head "
-            "GROUP BY topic_id ORDER BY 2 DESC, 1",
-            parameters,
-        )
-        rows = cursor.fetchall()
-    pattern = AT_LEAST if sum(row[2] for row in rows) == MOST_COUNTED_IN_QUEUE else "{}"
-    stories = {topic and UUID(str(topic)): count for topic, count, _ in rows[:ROWS]}
-    names = dict(Topic.objects.filter(pk__in=stories).values_list("pk", "name"))
-    queued: dict[str, str] = {"status": Status.AWAITING}
+    """Every topic with stories waiting, the fullest first. A story counts in each of its topics."""
+    names = dict(Topic.objects.values_list("pk", "name"))
     figures = [
         (
-            names.get(topic, "No topic"),
-            Figure(count, pattern),
-            queued | {"topic": names.get(topic, NO_TOPIC)},
+            names[topic] if topic else "No topic",
+            _figure(count, MOST_COUNTED),
+            {"status": Status.AWAITING, "topic": names[topic] if topic else NO_TOPIC},
         )
-        for topic, count in stories.items()
+        for topic, count in waiting_by_topic().items()
+        if count and (not topic or topic in names)
     ]
-    if others := sum(count for _, count, _ in rows[ROWS:]):
-        figures.append(("All others", Figure(others, pattern), queued))
-    return _bars(figures, 100)
+    return _bars(sorted(figures, key=lambda row: (-row[1].number, row[0])), 100)
+
+
+def _figure(count: int, most: int) -> Figure:
+    return Figure(most, AT_LEAST) if count > most else Figure(count)
 
 
 def _collected_on(day: date) -> Figure:

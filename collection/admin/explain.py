@@ -2,13 +2,18 @@
 
 from typing import Any
 
-from django.contrib.admin import ModelAdmin
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
 
-from collection.sources.explain import Disposition, explain
+from collection.admin.pages import page
+from collection.models import ListedEntry
+from collection.sources import on_demand
+from collection.sources.explain import explain
+from collection.sources.explain.answers import Disposition
 
 _TONES = {
     Disposition.STORED: "good",
@@ -20,23 +25,29 @@ _TONES = {
 }
 
 
-def urls(model_admin: "ModelAdmin[Any]") -> list[URLPattern]:
-    view = model_admin.admin_site.admin_view(lambda request: _page(request, model_admin))
-    return [path("explain/", view, name="collection_scrapersetting_explain")]
-
-
-def _page(request: HttpRequest, model_admin: "ModelAdmin[Any]") -> HttpResponse:
+def answers(request: HttpRequest, model_admin: Any) -> HttpResponse:
     if not model_admin.has_view_permission(request):
         raise PermissionDenied
-    typed = request.GET.get("url", "").strip()
-    context = model_admin.admin_site.each_context(request)
-    context |= {"title": "Why is this missing?", "opts": model_admin.opts, "typed": typed}
-    if typed:
+    context: dict[str, Any] = {}
+    if typed := request.GET.get("url", "").strip():
         try:
             explanation = explain(typed)
         except ValidationError as error:
-            context["error"] = error.messages[0]
+            context = {"typed": typed, "error": error.messages[0]}
         else:
-            answers = [(answer, _TONES.get(answer.verdict, "")) for answer in explanation.answers]
-            context |= {"typed": explanation.url, "answers": answers}
-    return TemplateResponse(request, "admin/collection/explain.html", context)
+            toned = [(answer, _TONES.get(answer.verdict, "")) for answer in explanation.answers]
+            context = {"typed": explanation.url, "answers": toned}
+    return page(request, model_admin, "explain", "Why is this missing?", **context)
+
+
+@require_POST
+def try_again(request: HttpRequest, model_admin: Any, pk: int) -> HttpResponse:
+    if not model_admin.has_change_permission(request):
+        raise PermissionDenied
+    row = ListedEntry.objects.filter(pk=pk)
+    entry = get_object_or_404(row)
+    if on_demand.retry_entries(row):
+        messages.success(request, "It will be tried again in the background.")
+    elif not entry.source.enabled:
+        messages.warning(request, "It cannot be tried while its source is switched off.")
+    return redirect(reverse("admin:collection_scrapersetting_explain", query={"url": entry.url}))

@@ -3,15 +3,17 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
 from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.text import Truncator
 
-from collection.admin.records import ConditionFilter, RecordAdmin, day_and_time
-from collection.models import ScraperSetting
+from collection.admin.records import ConditionFilter, RecordAdmin, badge, day_and_time
+from collection.models import Run, ScraperSetting
 from collection.sources import on_demand
 from processing import analysis
 from processing.models import FailedTask, Origin, Stage
@@ -22,39 +24,92 @@ from processing.text.links import absolute_url
 _LONGEST_ADDRESS_SHOWN = 90
 
 
+def _will_be_tried() -> Q:
+    """A next try is due, and a worker will come for it."""
+    scheduled = ScraperSetting.objects.enabled().exclude(interval_minutes=None).values("origin")
+    needs_no_source = [Stage.RECEIVER, Stage.WEBHOOK, *([Stage.ANALYSE] * analysis.is_on())]
+    by_a_run = Q(stage__in=[Stage.DISCOVER, Stage.FETCH, Stage.STORE], origin__in=scheduled)
+    return Q(resolved_at=None, next_try_at__isnull=False) & (
+        Q(stage__in=needs_no_source) | by_a_run
+    )
+
+
 class StateFilter(ConditionFilter):
     title = parameter_name = "state"
-    CONDITIONS = {
-        "unresolved": ("Unresolved", {"resolved_at": None}),
-        "retrying": ("To be tried again", {"resolved_at": None, "next_try_at__isnull": False}),
-        "given_up": ("Given up", {"resolved_at": None, "next_try_at": None}),
-        "resolved": ("Resolved", {"resolved_at__isnull": False}),
+    LABELS = {
+        "unresolved": "Unresolved",
+        "retrying": "To be tried again",
+        "given_up": "Given up",
+        "resolved": "Resolved",
     }
 
+    def conditions(self) -> dict[str, Q]:
+        return {
+            "unresolved": Q(resolved_at=None),
+            "retrying": _will_be_tried(),
+            "given_up": Q(resolved_at=None, next_try_at=None),
+            "resolved": Q(resolved_at__isnull=False),
+        }
 
-class ChosenSourceFilter(admin.RelatedFieldListFilter):
-    """Lists only the source that was clicked in the table, as there may be thousands."""
 
-    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
-        chosen = [pk for pk in self.lookup_val or [] if pk.isdecimal()]
-        return list(Origin.objects.filter(pk__in=chosen).values_list("pk", "name"))
+class _LinkedFilter(admin.SimpleListFilter):
+    """Shows only the row that a link has chosen, as there may be thousands."""
 
-    def has_output(self) -> bool:
-        return bool(self.lookup_val)
+    model: type[Origin | Run]
+
+    def condition(self, chosen: Any) -> Q:
+        raise NotImplementedError
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        value = request.GET.get(str(self.parameter_name), "")
+        try:
+            self.chosen = self.model.objects.filter(pk=value).first()
+        except (ValidationError, ValueError):
+            self.chosen = None
+        return [(value, str(self.chosen or "Unknown"))] if value else []
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(self.condition(self.chosen)) if self.chosen else queryset.none()
+
+
+class SourceFilter(_LinkedFilter):
+    title, parameter_name, model = "source", "origin__id__exact", Origin
+
+    def condition(self, chosen: Origin) -> Q:
+        return Q(origin=chosen)
+
+
+class RunFilter(_LinkedFilter):
+    """A failure has one row however often it recurs, so this is what was failing at the time."""
+
+    title, parameter_name, model = "run", "run", Run
+
+    def condition(self, chosen: Run) -> Q:
+        end = chosen.finished_at or timezone.now()
+        return Q(failed_at__gte=chosen.started_at, first_failed_at__lte=end)
 
 
 @admin.register(FailedTask)
 class FailureAdmin(RecordAdmin):
     actions = ["retry", "resolve"]
     list_display = fields = ("problem", "source", "state", "last_failed")
-    list_filter = [StateFilter, "stage", "failed_at", ("origin", ChosenSourceFilter)]
+    list_filter = [StateFilter, "stage", "failed_at", SourceFilter, RunFilter]
+    lookups = (
+        "state",
+        "stage__exact",
+        "failed_at__gte",
+        "failed_at__lt",
+        "origin__id__exact",
+        "run",
+    )
     ordering = [F("resolved_at").desc(nulls_first=True), "-failed_at"]  # type: ignore[list-item]
     search_fields = ["origin__name", "url", "cause"]
     search_help_text = "By source, address or cause."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[FailedTask]:
         # Joining the sources would be done for the whole log, before it is sorted.
-        return super().get_queryset(request).prefetch_related("origin")
+        failures = super().get_queryset(request).prefetch_related("origin")
+        return failures.annotate(will_be_tried=_will_be_tried())
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[FailedTask], search_term: str
@@ -70,26 +125,29 @@ class FailureAdmin(RecordAdmin):
 
     @admin.action(description="Retry", permissions=["act"])
     def retry(self, request: HttpRequest, failures: FailedTaskQuerySet) -> None:
-        unresolved = failures.unresolved()
-        collecting = ScraperSetting.objects.enabled().values("origin")
-        needs_no_source = [Stage.RECEIVER, *([Stage.ANALYSE] if analysis.is_on() else [])]
-        possible = unresolved.filter(stage__in=needs_no_source) | unresolved.filter(
-            origin__in=collecting, stage__in=[Stage.DISCOVER, Stage.FETCH, Stage.STORE]
-        )
-        chosen, count = failures.count(), possible.count()
-        on_demand.retry(possible)
+        chosen, count = failures.count(), on_demand.retry(failures)
         if count:
             messages.success(request, f"{_failures(count)} will be tried again in the background.")
         if count < chosen:
             messages.warning(
                 request,
-                f"{_failures(chosen - count)} cannot be retried: already resolved, "
-                "or the source or the analyser is switched off or gone.",
+                f"{_failures(chosen - count)} cannot be retried: nothing is missing any more, or "
+                "the source, its full text, the analyser or the webhook is switched off or gone.",
             )
 
     @admin.action(description="Resolve", permissions=["act"])
     def resolve(self, request: HttpRequest, failures: FailedTaskQuerySet) -> None:
-        messages.success(request, f"{_failures(failures.resolve())} marked as resolved.")
+        chosen, count = failures.unresolved().count(), on_demand.resolve(failures)
+        if count or not chosen:
+            messages.success(
+                request, f"{_failures(count)} marked as resolved, and no longer tried."
+            )
+        if count < chosen:
+            messages.warning(
+                request,
+                f"{_failures(chosen - count)} cannot be resolved while the source itself is "
+                "failing. Correct the source, or switch it off.",
+            )
 
     def problem(self, failure: FailedTask) -> str:
         address = Truncator(failure.url).chars(_LONGEST_ADDRESS_SHOWN)
@@ -99,6 +157,8 @@ class FailureAdmin(RecordAdmin):
         return format_html("{}<small>{}: {}</small>", failure.cause, stage, address)
 
     def source(self, failure: FailedTask) -> str:
+        if not failure.origin_id:
+            return ""
         return format_html(
             '<a href="{}?origin__id__exact={}" title="Only this source’s failures">{}</a>',
             reverse("admin:processing_failedtask_changelist"),
@@ -109,12 +169,14 @@ class FailureAdmin(RecordAdmin):
     @admin.display(ordering="next_try_at")
     def state(self, failure: FailedTask) -> str:
         if failure.resolved_at:
-            tone, label, moment = "good", "Resolved", day_and_time(failure.resolved_at)
-        elif failure.next_try_at:
-            tone, label, moment = "warning", "Next try", day_and_time(failure.next_try_at)
+            state, note = badge("Resolved", "good"), day_and_time(failure.resolved_at)
+        elif not failure.next_try_at:
+            state, note = badge("Given up", "bad"), ""
+        elif vars(failure)["will_be_tried"]:
+            state, note = badge("Next try", "warning"), day_and_time(failure.next_try_at)
         else:
-            tone, label, moment = "bad", "Given up", ""
-        return format_html('<span class="badge {}">{}</span><small>{}</small>', tone, label, moment)
+            state, note = badge("On hold", ""), "Switched off, or by hand only"
+        return format_html("{}<small>{}</small>", state, note)
 
     @admin.display(ordering="failed_at")
     def last_failed(self, failure: FailedTask) -> str:

@@ -32,6 +32,9 @@ class HeadersField(forms.Field):
     def to_python(self, value: Any) -> dict[str, str]:
         return parse_headers(value or "")
 
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return bool(data and data.strip())
+
 
 def without_login(typed: str) -> str:
     if "@" not in typed:

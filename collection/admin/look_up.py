@@ -1,21 +1,29 @@
 """One box for any address. What it finds is saved through the ordinary form."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 
 from collection.admin.inputs import AddressInput, without_login
-from collection.admin.source_list import TEMPLATES
+from collection.admin.pages import page
+from collection.admin.source_form import SourceForm
 from collection.models import ScraperSetting
 from collection.scrapers.values import Listing
 from collection.sources.editing import same_source
-from collection.sources.naming import FreeNames
-from collection.sources.preview.detection import Detection, detect, draft
+from collection.sources.naming import ONE_PAPER, FreeNames
+from collection.sources.preview.detection import (
+    Detection,
+    NeedsBrowserError,
+    SingleArticleError,
+    detect,
+    draft,
+)
 from collection.sources.preview.previewer import open_previewer
+from collection.web.browser.installation import browser_problem
 from collection.web.errors import FetchError
 from processing.models import SourceType, Topic
 
@@ -27,6 +35,7 @@ class AddressForm(forms.Form):
         widget=AddressInput({"placeholder": "example.org/blog", "autofocus": True})
     )
     type = forms.ChoiceField(choices=SourceType.choices, required=False)
+    use_browser = forms.BooleanField(required=False)
 
     def clean_address(self) -> str:
         address: str = self.cleaned_data["address"]
@@ -34,21 +43,29 @@ class AddressForm(forms.Form):
         return address
 
 
-def page(request: HttpRequest, model_admin: Any) -> HttpResponse:
+def form_page(request: HttpRequest, model_admin: Any) -> HttpResponse:
     """Only a POST looks the address up, so a link on another site cannot cause a request."""
     if not model_admin.has_add_permission(request):
         raise PermissionDenied
     form = AddressForm(request.POST or None, initial={"address": request.GET.get("address")})
     typed = form["address"].value() or ""
-    context = model_admin.admin_site.each_context(request) | {
-        "title": "Add a source",
-        "opts": ScraperSetting._meta,
+    context = {
         "form": form,
+        "typed": without_login(typed),
         "had_login": without_login(typed) != typed,
+        "is_article": form.has_error("address", ONE_PAPER),
+        "browser_problem": browser_problem,
+        "full_form": _full_form({"source_type": SourceType.RSS}),
     }
     if form.is_valid():
-        context |= _detect(request, form)
-    return TemplateResponse(request, f"{TEMPLATES}/add.html", context)
+        context |= _detect(request, **form.cleaned_data)
+    return page(request, model_admin, "source/add", "Add a source", **context)
+
+
+def to_full_form(request: HttpRequest) -> HttpResponse:
+    """Carries over what was found, and what the editor has entered beside it."""
+    given = request.POST.dict().items()
+    return redirect(_full_form({k: v for k, v in given if k in SourceForm.base_fields}))
 
 
 def give_held_login(request: HttpRequest, source: ScraperSetting) -> None:
@@ -62,33 +79,41 @@ def drop_held_login(request: HttpRequest) -> None:
     request.session.pop(_HELD_LOGIN, None)
 
 
-def _detect(request: HttpRequest, form: AddressForm) -> dict[str, Any]:
-    typed, wanted_type = form.cleaned_data["address"], form.cleaned_data["type"]
-    source = draft(typed)
+def _detect(request: HttpRequest, address: str, type: str, use_browser: bool) -> dict[str, Any]:
+    source = draft(address)
     if existing := same_source(source):
         return {"existing": existing}
     try:
         with open_previewer() as previewer:
-            detection = detect(previewer, typed, wanted_type)
-    except (FetchError, ValidationError) as error:
-        cause = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
-        if source.source_type != SourceType.ARXIV:
-            _hold_login(request, source)
-            return {"error": cause, "full_form": _full_form_query(source)}
-        note = f"arXiv could not be asked just now, but the source can be added. {cause}"
+            detection = detect(previewer, address, type, use_browser=use_browser)
+    except ValidationError as error:
+        return _refusal(request, source, " ".join(error.messages))
+    except SingleArticleError as error:
+        return _refusal(request, source, str(error)) | {"is_article": True, "article": error}
+    except FetchError as error:
+        if error.permanent or not source.arxiv_query:
+            needs_browser = isinstance(error, NeedsBrowserError)
+            return _refusal(request, source, str(error)) | {"needs_browser": needs_browser}
+        note = f"arXiv could not be asked just now, but the source can be added. {error}"
         detection = Detection(source, Listing((), {}), notes=(note,))
 
     source = detection.source
+    context = {"is_article": detection.is_from_article, "needs_browser": detection.needs_browser}
     if existing := same_source(source):
-        return {"existing": existing}
+        return {"existing": existing, "is_article": detection.is_from_article}
     source.source = FreeNames().take(source.source)
     _hold_login(request, source)
-    return {
+    return context | {
         "detection": detection,
         "source": source,
         "topics": Topic.objects.only("name"),
-        "full_form": _full_form_query(source),
     }
+
+
+def _refusal(request: HttpRequest, source: ScraperSetting, cause: str) -> dict[str, Any]:
+    _hold_login(request, source)
+    names = ("source", "source_type", "url", "arxiv_query", "interval_minutes")
+    return {"error": cause, "full_form": _full_form({n: getattr(source, n) for n in names})}
 
 
 def _hold_login(request: HttpRequest, source: ScraperSetting) -> None:
@@ -97,6 +122,5 @@ def _hold_login(request: HttpRequest, source: ScraperSetting) -> None:
         request.session[_HELD_LOGIN] = {"url": source.url, "secret_headers": source.secret_headers}
 
 
-def _full_form_query(source: ScraperSetting) -> str:
-    names = ("source", "source_type", "url", "arxiv_query", "interval_minutes")
-    return urlencode({name: getattr(source, name) for name in names} | (source.selectors or {}))
+def _full_form(values: dict[str, Any]) -> str:
+    return reverse("admin:collection_scrapersetting_add", query=values)

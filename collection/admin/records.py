@@ -4,19 +4,20 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import date
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.text import capfirst
 
+from collection.admin.pages import ListAdmin
 
-class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+
+class RecordAdmin(ListAdmin):
     """A long list that only Gleanery itself writes."""
 
     list_display_links = None
-    list_per_page = 50
-    show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
 
     class Media:
@@ -37,14 +38,21 @@ class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 class ConditionFilter(admin.SimpleListFilter):
-    CONDITIONS: dict[str, tuple[str, dict[str, Any]]]  # each value's label and lookups
+    LABELS: dict[str, str]
+
+    def conditions(self) -> dict[str, Q]:
+        raise NotImplementedError
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(value, label) for value, (label, _) in self.CONDITIONS.items()]
+        return list(self.LABELS.items())
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        _, condition = self.CONDITIONS.get(self.value() or "", ("", {}))
-        return queryset.filter(**condition)
+        value = self.value() or ""
+        return queryset.filter(self.conditions()[value]) if value in self.LABELS else queryset
+
+
+def badge(label: str, tone: str) -> str:
+    return format_html('<span class="badge {}">{}</span>', tone, label)
 
 
 def day_and_time(moment: datetime) -> str:

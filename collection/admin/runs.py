@@ -3,41 +3,51 @@
 from datetime import timedelta
 
 from django.contrib import admin
-from django.utils import timezone
+from django.db.models import Q
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.utils.html import format_html
 
-from collection.admin.records import ConditionFilter, RecordAdmin, day_and_time
+from collection.admin.records import ConditionFilter, RecordAdmin, badge, day_and_time
 from collection.models import Run
-from collection.pipeline.claims import SILENT_RUN_IS_DEAD
-
-
-def is_running(run: Run) -> bool:
-    return not run.finished_at and timezone.now() - run.alive_at < SILENT_RUN_IS_DEAD
+from collection.monitoring.runs import WITH_FAILURES, is_live, live_runs
 
 
 def state_badge(run: Run) -> str:
-    if is_running(run):
-        label, tone = "Running", "running"
-    elif run.interrupted or not run.finished_at:
-        label, tone = "Interrupted", "bad"
-    else:
-        label, tone = ("With failures", "warning") if run.failed else ("Finished", "good")
-    return format_html('<span class="badge {}">{}</span>', tone, label)
+    if is_live(run):
+        return badge("Running", "running")
+    if run.interrupted or not run.finished_at:
+        return badge("Interrupted", "bad")
+    if not run.failed and not run.pages_missed:
+        return badge("Finished", "good")
+    failures = reverse("admin:processing_failedtask_changelist", query={"run": str(run.pk)})
+    return format_html('<a href="{}">{}</a>', failures, badge("With failures", "warning"))
+
+
+def failure_count(run: Run) -> str:
+    missed = run.pages_missed
+    note = f"{missed:,} page{pluralize(missed)} not read" if missed else ""
+    return format_html("{}<small>{}</small>", f"{run.failed:,}", note)
 
 
 class OutcomeFilter(ConditionFilter):
     title = parameter_name = "outcome"
-    CONDITIONS = {
-        "new": ("With new articles", {"new__gt": 0}),
-        "failed": ("With failures", {"failed__gt": 0}),
-        "interrupted": ("Interrupted", {"interrupted": True}),
-    }
+    LABELS = {"new": "With new articles", "failed": "With failures", "interrupted": "Interrupted"}
+
+    def conditions(self) -> dict[str, Q]:
+        has_died = Q(finished_at=None) & ~Q(pk__in=live_runs())  # though no later run has said so
+        return {
+            "new": Q(new__gt=0),
+            "failed": WITH_FAILURES,
+            "interrupted": Q(interrupted=True) | has_died,
+        }
 
 
 @admin.register(Run)
 class RunAdmin(RecordAdmin):
-    list_display = fields = ("started", "state", "sources", "new", "known", "filtered", "failed")
+    list_display = fields = ("started", "state", "sources", "new", "known", "filtered", "failures")
     list_filter = [OutcomeFilter]
+    lookups = ("outcome",)
 
     class Media:
         js = ["collection/runs.js"]
@@ -60,3 +70,7 @@ class RunAdmin(RecordAdmin):
         again = run.duplicate_needs_analysis
         note = f"{again} still awaiting" if again else ""
         return format_html("{}<small>{}</small>", run.duplicate + again, note)
+
+    @admin.display(description="failed", ordering="failed")
+    def failures(self, run: Run) -> str:
+        return failure_count(run)

@@ -10,9 +10,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
-from django.template.response import TemplateResponse
 
-from collection.admin.source_list import TEMPLATES
+from collection.admin.pages import page
 from collection.models import ScraperSetting
 from collection.sources import editing, on_demand
 
@@ -27,6 +26,15 @@ def collect_now(model_admin: Any, request: HttpRequest, sources: Sources) -> Non
         messages.success(request, f"Queued {_count(queued)} to be collected.")
     if skipped := sources.filter(enabled=False).count():
         messages.warning(request, f"Left out as switched off: {_count(skipped)}.")
+
+
+@admin.action(description="Collect older posts", permissions=["change"])
+def collect_older(model_admin: Any, request: HttpRequest, sources: Sources) -> None:
+    chosen = sources.count()
+    if queued := on_demand.collect_older(sources):
+        messages.success(request, f"Queued the older posts of {_count(queued)}.")
+    if skipped := chosen - queued:
+        messages.warning(request, f"Left out as switched off or complete: {_count(skipped)}.")
 
 
 @admin.action(description="Enable", permissions=["change"])
@@ -51,7 +59,14 @@ def set_topic(model_admin: Any, request: HttpRequest, sources: Sources) -> HttpR
 
 @admin.action(description="Set interval…", permissions=["change"])
 def set_interval(model_admin: Any, request: HttpRequest, sources: Sources) -> HttpResponse | None:
-    return _set(model_admin, request, sources, "interval_minutes", "Set the interval of")
+    return _set(
+        model_admin,
+        request,
+        sources,
+        "interval_minutes",
+        "Set the interval of",
+        shortened_interval=None,
+    )
 
 
 @admin.action(description="Delete…", permissions=["delete"])
@@ -69,11 +84,17 @@ def delete_selected(
     return None
 
 
-ACTIONS = [collect_now, enable, disable, set_topic, set_interval, delete_selected]
+ACTIONS = [collect_now, collect_older, enable, disable, set_topic, set_interval, delete_selected]
 
 
 def _set(
-    model_admin: Any, request: HttpRequest, sources: Sources, field: str, verb: str, note: str = ""
+    model_admin: Any,
+    request: HttpRequest,
+    sources: Sources,
+    field: str,
+    verb: str,
+    note: str = "",
+    **also: Any,
 ) -> HttpResponse | None:
     model_field: Any = ScraperSetting._meta.get_field(field)
     form = forms.Form(request.POST if "post" in request.POST else None)
@@ -82,7 +103,7 @@ def _set(
         return _ask(model_admin, request, sources, verb, note, form)
     with transaction.atomic():
         _record(request, sources, verb)
-        sources.update(**form.cleaned_data)
+        sources.update(**form.cleaned_data, **also)
     return None
 
 
@@ -94,20 +115,21 @@ def _ask(
     note: str,
     form: forms.Form | None = None,
 ) -> HttpResponse:
-    context = model_admin.admin_site.each_context(request) | {
-        "opts": ScraperSetting._meta,
-        "title": f"{verb} {_subject(sources)}",
-        "note": note,
-        "form": form,
-        "names": sources.values_list("source", flat=True)[:NAMES_SHOWN],
-        "more": max(sources.count() - NAMES_SHOWN, 0),
-        "choice": [
-            (name, value)
-            for name in ("action", "select_across", ACTION_CHECKBOX_NAME)
-            for value in request.POST.getlist(name)
-        ],
-    }
-    return TemplateResponse(request, f"{TEMPLATES}/confirm.html", context)
+    kept = ("action", "select_across", ACTION_CHECKBOX_NAME)
+    return page(
+        request,
+        model_admin,
+        "source/confirm",
+        f"{verb} {_subject(sources)}",
+        note=note,
+        form=form,
+        verb="Apply" if form else verb,
+        is_dangerous=form is None,
+        back=request.get_full_path(),
+        names=sources.values_list("source", flat=True)[:NAMES_SHOWN],
+        more=max(sources.count() - NAMES_SHOWN, 0),
+        choice=[(name, value) for name in kept for value in request.POST.getlist(name)],
+    )
 
 
 def _record(request: HttpRequest, sources: Sources, verb: str) -> None:

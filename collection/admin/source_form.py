@@ -11,18 +11,21 @@ from collection.extraction.selectors import PAGE_KEYS, SELECTOR_KEYS
 from collection.models import ARXIV_API, ScraperSetting
 from collection.models.secret_headers import split_credentials
 from collection.models.source import LONGEST_URL
+from collection.scrapers.factory import scraper_class
 from collection.sources.naming import FreeNames, web_address
 from collection.validators import validate_selector
 from processing.admin.fields import KeywordsField
 from processing.models import SourceType
 from processing.text.cleaning import one_line
 
-# The text fields that each type ignores. sources.css hides them.
-_UNSUITED: dict[str, tuple[str, ...]] = {
-    SourceType.RSS: ("arxiv_query", "links", "next_page"),
-    SourceType.BLOG: ("arxiv_query",),
-    SourceType.ARXIV: SELECTOR_KEYS,
+_OPTIONAL = {name for kind in SourceType for name in scraper_class(kind).setting_names}
+# The fields that each type ignores, and that the page hides.
+UNSUITED = {
+    kind: sorted(_OPTIONAL - set(scraper_class(kind).setting_names)) for kind in SourceType.values
 }
+
+_KEYWORD_FIELDS = {"keyword_choice", "keywords"}
+_WRITE_ONLY = {"new_headers", "forget_headers"}
 
 
 class KeywordChoice(TextChoices):
@@ -46,7 +49,7 @@ class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
         required=False,
         max_length=LONGEST_URL,
         widget=AddressInput,
-        help_text="The feed, or the blog's list of posts. For arXiv, it can stay empty.",
+        help_text="The feed, or the blog's list of posts or sitemap. For arXiv, it can stay empty.",
     )
     keyword_choice = forms.ChoiceField(
         label="Filter by",
@@ -76,9 +79,14 @@ class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
         model = ScraperSetting
         fields = (
             *("source", "source_type", "url", "arxiv_query", "topic", "enabled", "keywords"),
-            *("interval_minutes", "fetch_full_text", "fetch_pdf", "prompt_override"),
+            *("interval_minutes", "fetch_full_text", "fetch_pdf", "pdf_if_relevant"),
+            *("use_browser", "path_prefix", "prompt_override"),
         )
-        widgets = {"arxiv_query": CodeInput, "prompt_override": forms.Textarea({"rows": 4})}
+        widgets = {
+            "arxiv_query": CodeInput,
+            "path_prefix": CodeInput,
+            "prompt_override": forms.Textarea({"rows": 4}),
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -91,11 +99,22 @@ class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
         self.fields["keywords"].widget.attrs["class"] = "vLargeTextField"
         # The admin's cross beside the topic would delete it, where people expect it to clear it.
         self.fields["topic"].widget.can_delete_related = False
+        # The page sends back what it was opened with, so a colleague's later change is left alone.
+        for name in self.fields.keys() - _WRITE_ONLY:
+            was_shown = not self.is_bound or self.add_initial_prefix(name) in self.data
+            self.fields[name].show_hidden_initial = was_shown and bool(self.instance.pk)
 
     @property
     def changed_fields(self) -> list[str]:
         """The model's fields that `save` has altered."""
         return [name for name, old in self._before.items() if getattr(self.instance, name) != old]
+
+    @property
+    def changes_page_selectors(self) -> bool:
+        old, new = self._before["selectors"] or {}, self.instance.selectors or {}
+        return any(old.get(key) != new.get(key) for key in PAGE_KEYS) and bool(
+            set(PAGE_KEYS) - set(UNSUITED[self.instance.source_type])
+        )
 
     @property
     def loses_secrets(self) -> bool:
@@ -120,15 +139,22 @@ class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
-        for name in _UNSUITED.get(values.get("source_type", ""), ()):
+        untouched = {name for name, field in self.fields.items() if field.show_hidden_initial}
+        untouched -= set(self.changed_data)
+        for name in untouched - _KEYWORD_FIELDS:
             self.errors.pop(name, None)
-            values[name] = ""
+            values[name] = self._before.get(name, self.initial.get(name, ""))
+        for name in UNSUITED.get(values.get("source_type", ""), ()):
+            if isinstance(self.fields[name], forms.CharField):
+                self.errors.pop(name, None)
+                values[name] = ""
         # A refused value stands as typed, or the model would also call it missing.
         selectors = {key: values.get(key, self.data.get(key)) for key in SELECTOR_KEYS}
         self.instance.selectors = {key: text for key, text in selectors.items() if text} or None
         if "arxiv_query" in self.errors:
             self.instance.arxiv_query = self.data["arxiv_query"]
-        values["keywords"] = self._keywords()
+        keeps_keywords = untouched >= _KEYWORD_FIELDS
+        values["keywords"] = self._before["keywords"] if keeps_keywords else self._keywords()
         return values
 
     def save(self, commit: bool = True) -> ScraperSetting:
@@ -162,14 +188,26 @@ _SAVED_FIELDS = (*SourceForm.Meta.fields, "selectors", "secret_headers")
 
 FIELDSETS: list[tuple[str | None, Any]] = [
     (None, {"fields": ["source", "source_type", "url", "arxiv_query", "topic"]}),
-    ("Collecting", {"fields": ["enabled", "interval_minutes", "fetch_full_text", "fetch_pdf"]}),
-    ("The list of posts", {"fields": ["links", "next_page"], "classes": ["for-blogs"]}),
+    (
+        "Collecting",
+        {
+            "fields": [
+                "enabled",
+                "interval_minutes",
+                "fetch_full_text",
+                "fetch_pdf",
+                "pdf_if_relevant",
+                "use_browser",
+            ]
+        },
+    ),
+    ("The list of posts", {"fields": ["links", "next_page", "path_prefix"]}),
     ("Keywords", {"fields": ["keyword_choice", "keywords"]}),
     (
         "Each article's page",
         {
             "fields": PAGE_KEYS,
-            "classes": ["collapse", "for-pages"],
+            "classes": ["collapse"],
             "description": "Gleanery finds these by itself. Give a CSS selector where it is wrong.",
         },
     ),

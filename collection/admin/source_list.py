@@ -11,11 +11,11 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 
+from collection.admin.pages import TEMPLATES
 from collection.admin.source_status import SourceSummary, summaries
 from collection.models import ScraperSetting
 from collection.monitoring.health import STATES
 
-TEMPLATES = "admin/collection/source"
 ATTENTION = "attention"
 
 
@@ -52,7 +52,7 @@ def _status(source: ScraperSetting) -> SourceSummary:
 
 @admin.display(description="state", ordering="health")
 def state(source: ScraperSetting) -> str:
-    return render_to_string(f"{TEMPLATES}/state_cell.html", {"status": _status(source)})
+    return render_to_string(f"{TEMPLATES}/source/state_cell.html", {"status": _status(source)})
 
 
 @admin.display(description="last run", ordering="last_run_at")
@@ -77,7 +77,7 @@ def relevant(source: ScraperSetting) -> str:
 
 @admin.display(description="on", ordering="enabled")
 def switch(source: ScraperSetting) -> str:
-    return render_to_string(f"{TEMPLATES}/switch.html", {"source": source})
+    return render_to_string(f"{TEMPLATES}/source/switch.html", {"source": source})
 
 
 def _ago(moment: datetime | None) -> str:

@@ -8,8 +8,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from collection.admin.progress import Progress, progress_of
-from collection.models import ScraperSetting
+from collection.models import Condition, ScraperSetting
 from collection.monitoring.health import State, state_of
+from collection.web.browser.installation import browser_problem
 from processing.review.relevance import Relevance, relevance_of
 
 
@@ -25,10 +26,21 @@ class SourceSummary:
         return f"{reverse('admin:processing_article_changelist')}?source={self.source.origin_id}"
 
     @property
+    def failures_url(self) -> str:
+        query = {"state": "unresolved", "origin__id__exact": self.source.origin_id}
+        return reverse("admin:processing_failedtask_changelist", query=query)
+
+    @property
     def proposal(self) -> str:
-        """A links selector that works again, until it is in use."""
-        proposed = self.source.proposed_links
-        return "" if proposed == (self.source.selectors or {}).get("links") else proposed
+        return proposal_of(self.source)
+
+    @property
+    def needs_browser(self) -> bool:
+        return self.source.condition == Condition.NEEDS_JAVASCRIPT
+
+    @property
+    def browser_problem(self) -> str:
+        return browser_problem()
 
     @property
     def next_run(self) -> datetime | None:
@@ -36,12 +48,13 @@ class SourceSummary:
         source = self.source
         if not (source.enabled and source.interval_minutes and source.last_run_at):
             return None
-        moment = source.retry_at or source.last_run_at + timedelta(minutes=source.interval_minutes)
+        minutes = source.shortened_interval or source.interval_minutes
+        moment = source.retry_at or source.last_run_at + timedelta(minutes=minutes)
         return moment if moment > timezone.now() else None
 
 
 def summaries(sources: Collection[ScraperSetting]) -> dict[int, SourceSummary]:
-    """Takes two queries for any number of sources that carry their `health`."""
+    """Takes a few queries for any number of sources that carry their `health`."""
     progress = progress_of(sources)
     relevance = relevance_of([source.origin_id for source in sources])
     return {
@@ -50,6 +63,12 @@ def summaries(sources: Collection[ScraperSetting]) -> dict[int, SourceSummary]:
         )
         for source in sources
     }
+
+
+def proposal_of(source: ScraperSetting) -> str:
+    """The selectors that would work again, as they are shown and as Accept sends them back."""
+    proposed = sorted(source.proposed_selectors.items())
+    return "; ".join(f"{key}: {selector}" for key, selector in proposed)
 
 
 def unused_headers_warning(source: ScraperSetting) -> str:

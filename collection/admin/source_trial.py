@@ -10,15 +10,16 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from collection.admin.look_up import give_held_login
-from collection.admin.source_form import SourceForm
-from collection.admin.source_list import TEMPLATES
+from collection.admin.pages import TEMPLATES
+from collection.admin.source_form import UNSUITED, SourceForm
 from collection.admin.source_status import unused_headers_warning
 from collection.extraction.selectors import PAGE_KEYS, SELECTOR_KEYS
 from collection.models import ScraperSetting
+from collection.sources.preview.previewer import goes_on
 from collection.sources.preview.trial import Sample, Trial, try_out
+from collection.web.browser.installation import browser_problem
 from processing.admin.marks import marked
 from processing.keywords import KeywordFilter
-from processing.models import SourceType
 
 Pieces = list[tuple[str, bool]]  # text, and whether it is a keyword
 
@@ -44,26 +45,33 @@ def results(request: HttpRequest, model_admin: Any, pk: int | None = None) -> Ht
         if not pk:
             give_held_login(request, source)
         context = _shown(source, try_out(source))
-    return TemplateResponse(request, f"{TEMPLATES}/trial.html", context)
+    return TemplateResponse(request, f"{TEMPLATES}/source/trial.html", context)
 
 
 def _problems(form: SourceForm) -> list[str]:
     """A test needs no name, and answers a blog that has no links selector with suggestions."""
-    is_blog = form.data.get("source_type") == SourceType.BLOG
+    suggests = "links" not in UNSUITED.get(form.data.get("source_type", ""), ["links"])
     problems = [
         f"{field.label}: {e}" for field in form if field.name != "source" for e in field.errors
     ]
-    return problems + ([] if is_blog else list(map(str, form.errors.get(NON_FIELD_ERRORS, []))))
+    return problems + ([] if suggests else list(map(str, form.errors.get(NON_FIELD_ERRORS, []))))
 
 
 def _shown(source: ScraperSetting, trial: Trial) -> dict[str, Any]:
     keywords = trial.keywords
-    verdicts = [entry.match.kept for entry in trial.entries if entry.match]
+    verdicts = [entry.is_kept for entry in trial.entries if entry.match]
     return {
         "trial": trial,
         "notes": filter(
-            None, [unused_headers_warning(source), trial.listing and trial.listing.warning]
+            None,
+            [
+                unused_headers_warning(source),
+                *([trial.listing.warning, trial.listing.gap] if trial.listing else []),
+            ],
         ),
+        "offers_browser": trial.needs_browser and not source.use_browser,
+        "browser_problem": browser_problem,
+        "has_more": trial.listing and goes_on(trial.listing),
         "counts": _match_counts(source, trial),
         "keywords": keywords.wanted + keywords.unwanted,
         "kept": verdicts.count(True),

@@ -13,32 +13,33 @@ from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
 
-from collection.admin import explain, look_up, source_buttons, source_trial, transfer
+from collection.admin import explain, fetch_again, look_up, source_buttons, source_trial, transfer
+from collection.admin.pages import TEMPLATES, ListAdmin
 from collection.admin.progress import overall_progress
 from collection.admin.source_actions import ACTIONS
-from collection.admin.source_form import FIELDSETS, SourceForm
-from collection.admin.source_list import COLUMNS, TEMPLATES, SourceChangeList, StateFilter
+from collection.admin.source_form import FIELDSETS, UNSUITED, SourceForm
+from collection.admin.source_list import COLUMNS, SourceChangeList, StateFilter
 from collection.admin.source_status import summaries, unused_headers_warning
 from collection.models import ScraperSetting
 from collection.monitoring.health import worst_first
 from collection.sources import editing, on_demand
+from collection.web.browser.installation import browser_problem
 
-_keep_out_of_error_reports = sensitive_post_parameters("address", "url", "new_headers")
+_keep_out_of_error_reports = sensitive_post_parameters("address", "url", "new_headers", "pasted")
 
 
 @admin.register(ScraperSetting)
-class SourceAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class SourceAdmin(ListAdmin):
     form = SourceForm
     list_display = COLUMNS
     list_filter = [StateFilter, "source_type", "topic"]
     list_select_related = ["topic"]
-    list_per_page = 50
+    lookups = ("state", "source_type__exact", "topic__id__exact", "topic__isnull")
     search_fields = ["source", "url", "arxiv_query"]
-    show_facets = admin.ShowFacets.NEVER
     actions = ACTIONS
-    change_list_template = f"{TEMPLATES}/list.html"
-    change_form_template = f"{TEMPLATES}/form.html"
-    delete_confirmation_template = f"{TEMPLATES}/delete.html"
+    change_list_template = f"{TEMPLATES}/source/list.html"
+    change_form_template = f"{TEMPLATES}/source/form.html"
+    delete_confirmation_template = f"{TEMPLATES}/source/delete.html"
 
     def get_urls(self) -> list[URLPattern]:
         def route(pattern: str, view: Any, name: str) -> URLPattern:
@@ -53,8 +54,11 @@ class SourceAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             route("test/", source_trial.results, "test"),
             route("<int:pk>/test/", source_trial.results, "test"),
             route("<int:pk>/press/<slug:button>/", source_buttons.press, "press"),
-            *transfer.urls(self),
-            *explain.urls(self),
+            route("<int:pk>/fetch-again/", fetch_again.confirm, "fetch_again"),
+            route("import/", transfer.import_page, "import"),
+            route("export/", transfer.download, "export"),
+            route("explain/", explain.answers, "explain"),
+            route("explain/<int:pk>/try-again/", explain.try_again, "try_again"),
             *super().get_urls(),
         ]
 
@@ -79,10 +83,12 @@ class SourceAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     @method_decorator(_keep_out_of_error_reports)
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         """The one box, unless the type is already settled."""
+        if "_adjust" in request.POST:
+            return look_up.to_full_form(request)
         given = request.POST or request.GET
         if "source_type" in given or IS_POPUP_VAR in given:
             return super().add_view(request, *args, **kwargs)
-        return look_up.page(request, self)
+        return look_up.form_page(request, self)
 
     def get_fieldsets(self, request: HttpRequest, obj: ScraperSetting | None = None) -> Any:
         if obj and not self.has_change_permission(request, obj):
@@ -106,7 +112,7 @@ class SourceAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 "header_names": list(saved.secrets.headers),
                 "unused_headers": unused_headers_warning(saved),
             }
-        context["show_save_and_add_another"] = False
+        context |= {"show_save_and_add_another": False, "unsuited": UNSUITED}
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
@@ -121,6 +127,18 @@ class SourceAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             messages.info(request, f"“{obj}” is being tried again with the new settings.")
         if "url" in form.changed_fields and (warning := unused_headers_warning(obj)):
             messages.warning(request, warning)
+        if "use_browser" in form.changed_fields and obj.use_browser and browser_problem():
+            messages.warning(request, browser_problem())
+        if form.changes_page_selectors:
+            fetch_again.offer(request, obj)
+
+    def response_change(self, request: HttpRequest, obj: ScraperSetting) -> HttpResponse:
+        """A button above a form with unsaved changes acts once they are saved."""
+        if not (button := source_buttons.BUTTONS.get(request.POST.get("_press", ""))):
+            return super().response_change(request, obj)
+        messages.success(request, "Your changes were saved.")
+        button(self, request, ScraperSetting.objects.filter(pk=obj.pk))
+        return redirect(request.get_full_path())
 
     def response_add(self, request: HttpRequest, obj: Any, *args: Any, **kwargs: Any) -> Any:
         if IS_POPUP_VAR in request.POST:

@@ -6,22 +6,19 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.admin import ModelAdmin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
 from django.utils import timezone
-from django.views import View
 
+from collection.admin.pages import page
 from collection.sources.transfer import files
 from collection.sources.transfer.importing import IMPORT_LOCK, plan_import
 from collection.sources.transfer.plan import Action, ImportPlan
-from collection.sources.transfer.rows import MOST_ROWS, UnreadableFileError
+from collection.sources.transfer.rows import MOST_ROWS, SourceFile, UnreadableFileError
 from processing.db.locks import take_turn
 
 MOST_ROWS_SHOWN = 500  # of each kind
@@ -38,17 +35,6 @@ _SECTIONS = {
     Action.CREATE: ("To create", "good"),
     Action.SKIP: ("To skip", ""),
 }
-
-
-def urls(model_admin: "ModelAdmin[Any]") -> list[URLPattern]:
-    return [
-        path(
-            f"{name}/",
-            model_admin.admin_site.admin_view(view.as_view(model_admin=model_admin)),
-            name=f"collection_scrapersetting_{name}",
-        )
-        for name, view in (("import", Import), ("export", Export))
-    ]
 
 
 class ImportForm(forms.Form):
@@ -77,84 +63,71 @@ class ImportForm(forms.Form):
             raise ValidationError(str(error)) from None
 
 
-class Import(View):
-    model_admin: Any = None
-
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        if not request.user.has_perms(_NEEDED):
-            raise PermissionDenied
-        return super().dispatch(request, *args, **kwargs)
-
-    def get(self, request: HttpRequest) -> HttpResponse:
-        return self._page("import", form=ImportForm())
-
-    def post(self, request: HttpRequest) -> HttpResponse:
-        if "previewed" in request.POST:
-            return self._confirm(SessionStore(request.POST["previewed"]))
-        form = ImportForm(request.POST, request.FILES)
-        if not form.is_valid():
-            return self._page("import", form=form)
-        plan = plan_import(form.cleaned_data["contents"])
-        self._check_topics(plan)
-        previewed = plan.changes_anything and self._stash(form.cleaned_data["data"])
-        return self._page("preview", plan=plan, sections=_sections(plan), previewed=previewed)
-
-    def _stash(self, data: bytes) -> str | None:
-        """The file may hold passwords, so it waits on the server, in a session of its own."""
-        store = SessionStore()
-        store.update({"file": b64encode(data).decode(), "importer": self.request.user.pk})
-        store.set_expiry(PREVIEW_LASTS)
-        store.create()
-        return store.session_key
-
-    @transaction.atomic
-    def _confirm(self, store: SessionStore) -> HttpResponse:
-        """A second click waits for the first, and is given the same outcome."""
-        take_turn(IMPORT_LOCK)
-        if store.get("importer") != self.request.user.pk:
-            messages.error(self.request, "That preview is too old. Start again.")
-            return redirect("admin:collection_scrapersetting_import")
-        if "outcome" not in store:
-            plan = plan_import(files.read_sources(b64decode(store.pop("file"))))
-            self._check_topics(plan)
-            plan.carry_out()
-            level = messages.WARNING if plan.to(Action.REFUSE) else messages.SUCCESS
-            store["outcome"] = [level, f"Imported: {plan.summary}."]
-            store.save()
-        messages.add_message(self.request, *store["outcome"])
-        return redirect("admin:collection_scrapersetting_changelist")
-
-    def _check_topics(self, plan: ImportPlan) -> None:
-        changes_a_topic = any(not planned.is_new for planned in plan.topics)
-        if changes_a_topic and not self.request.user.has_perm("processing.change_topic"):
-            raise PermissionDenied("The file changes a topic, which you may not do.")
-
-    def _page(self, name: str, **context: Any) -> HttpResponse:
-        context |= self.model_admin.admin_site.each_context(self.request)
-        context |= {"title": "Import sources", "opts": self.model_admin.opts}
-        return TemplateResponse(self.request, f"admin/collection/transfer/{name}.html", context)
+def import_page(request: HttpRequest, model_admin: Any) -> HttpResponse:
+    if not request.user.has_perms(_NEEDED):
+        raise PermissionDenied
+    if "previewed" in request.POST:
+        return _confirm(request, SessionStore(request.POST["previewed"]))
+    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    if not form.is_valid():
+        return page(request, model_admin, "transfer/import", "Import sources", form=form)
+    plan = _plan(request, form.cleaned_data["contents"])
+    previewed = plan.changes_anything and _stash(request, form.cleaned_data["data"])
+    context = {"plan": plan, "sections": _sections(plan), "previewed": previewed}
+    return page(request, model_admin, "transfer/preview", "Import sources", **context)
 
 
-class Export(View):
-    model_admin: Any = None
+def download(request: HttpRequest, model_admin: Any) -> HttpResponse:
+    """The sources that the list shows under the same search and filters."""
+    if not model_admin.has_view_permission(request):
+        raise PermissionDenied
+    request.GET = query = request.GET.copy()  # type: ignore[assignment]
+    if (name := query.pop("format", ["json"])[-1].lower()) not in files.FORMATS:
+        raise Http404
+    try:
+        sources = model_admin.get_changelist_instance(request).queryset
+    except IncorrectLookupParameters:
+        raise Http404 from None
+    file_format, file_name = files.FORMATS[name], f"sources-{timezone.localdate()}.{name}"
+    return HttpResponse(
+        files.export_sources(sources, name).encode(file_format.download_encoding),
+        content_type=f"{file_format.content_type}; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{file_name}"'},
+    )
 
-    def get(self, request: HttpRequest) -> HttpResponse:
-        """The sources that the list shows under the same search and filters."""
-        if not self.model_admin.has_view_permission(request):
-            raise PermissionDenied
-        request.GET = query = request.GET.copy()  # type: ignore[assignment]
-        if (name := query.pop("format", ["json"])[-1].lower()) not in files.FORMATS:
-            raise Http404
-        try:
-            sources = self.model_admin.get_changelist_instance(request).queryset
-        except IncorrectLookupParameters:
-            raise Http404 from None
-        file_format, file_name = files.FORMATS[name], f"sources-{timezone.localdate()}.{name}"
-        return HttpResponse(
-            files.export_sources(sources, name).encode(file_format.download_encoding),
-            content_type=f"{file_format.content_type}; charset=utf-8",
-            headers={"Content-Disposition": f'attachment; filename="{file_name}"'},
-        )
+
+def _plan(request: HttpRequest, contents: SourceFile) -> ImportPlan:
+    plan = plan_import(contents)
+    changes_a_topic = any(not planned.is_new for planned in plan.topics)
+    if changes_a_topic and not request.user.has_perm("processing.change_topic"):
+        raise PermissionDenied("The file changes a topic, which you may not do.")
+    return plan
+
+
+def _stash(request: HttpRequest, data: bytes) -> str | None:
+    """The file may hold passwords, so it waits on the server, in a session of its own."""
+    store = SessionStore()
+    store.update({"file": b64encode(data).decode(), "importer": request.user.pk})
+    store.set_expiry(PREVIEW_LASTS)
+    store.create()
+    return store.session_key
+
+
+@transaction.atomic
+def _confirm(request: HttpRequest, store: SessionStore) -> HttpResponse:
+    """A second click waits for the first, and is given the same outcome."""
+    take_turn(IMPORT_LOCK)
+    if store.get("importer") != request.user.pk:
+        messages.error(request, "That preview is too old. Start again.")
+        return redirect("admin:collection_scrapersetting_import")
+    if "outcome" not in store:
+        plan = _plan(request, files.read_sources(b64decode(store.pop("file"))))
+        plan.carry_out()
+        level = messages.WARNING if plan.to(Action.REFUSE) else messages.SUCCESS
+        store["outcome"] = [level, f"Imported: {plan.summary}."]
+        store.save()
+    messages.add_message(request, *store["outcome"])
+    return redirect("admin:collection_scrapersetting_changelist")
 
 
 def _sections(plan: ImportPlan) -> list[dict[str, Any]]:

@@ -7,6 +7,8 @@ from django.db.models import Case, Q, When
 from django.db.models.functions import Lower, Now
 
 from collection.models import Condition, ScraperSetting, SourceQuerySet
+from collection.scrapers.factory import scraper_class
+from processing.models import SourceType
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +28,19 @@ def _after_run(condition: Condition, tone: Literal["bad", "warning"], advice: st
     return State(condition.value, condition.label, tone, advice, Q(condition=condition))
 
 
+_LISTING_NO_TEXT = [kind for kind in SourceType if not scraper_class(kind).lists_text]
+
 # Worst first.
 STATES = (
     _after_run(
         Condition.NO_LINKS,
         "bad",
         "The page has probably been redesigned, so give the source a new links selector.",
+    ),
+    _after_run(
+        Condition.NEEDS_JAVASCRIPT,
+        "bad",
+        "The site builds its pages with JavaScript, so have it read with a browser.",
     ),
     _after_run(
         Condition.BLOCKED,
@@ -48,10 +57,24 @@ STATES = (
         "bad",
         "Gleanery keeps trying; if this lasts, check whether the address has changed.",
     ),
+    State(
+        "gap",
+        "Entries missed",
+        "warning",
+        "Look on the site for what it published then, and add what matters by hand.",
+        ~Q(gap=""),
+    ),
     _after_run(
         Condition.SHORT_TEXT,
         "warning",
         "Look for a paywall or a redesign, set the content selector, and use “Fetch again”.",
+    ),
+    State(
+        "pages",
+        "Posts cannot be read",
+        "warning",
+        "The list is read, but most of its posts are not: use “Test” to see why.",
+        Q(condition=Condition.FEED_TEXT, source_type__in=_LISTING_NO_TEXT),
     ),
     _after_run(
         Condition.FEED_TEXT,
@@ -64,11 +87,18 @@ STATES = (
         "The site asked for a pause, which Gleanery keeps; if it recurs, lengthen the interval.",
     ),
     State(
+        "stuck",
+        "Articles stuck",
+        "warning",
+        "Some of its articles could not be fetched yet. Retry or resolve them under Failures.",
+        Q(stuck__gt=0),
+    ),
+    State(
         "selector",
         "Selector misses",
         "warning",
-        "A selector matches nothing on recent pages, so mend or clear it with the help of “Test”.",
-        ~Q(selector_warning=""),
+        "A selector no longer matches. Change or clear it, with the help of “Test”.",
+        ~Q(selector_warning="", proposed_selectors={}),
     ),
     State(
         "quiet",

@@ -14,7 +14,7 @@ from processing.text.links import host, page_address
 
 _MAY_MEND = {
     *("source_type", "url", "arxiv_query", "selectors", "secret_headers"),
-    *("enabled", "fetch_full_text", "fetch_pdf"),
+    *("enabled", "fetch_full_text", "fetch_pdf", "use_browser", "path_prefix"),
 }
 
 
@@ -31,16 +31,23 @@ def same_source(draft: ScraperSetting) -> ScraperSetting | None:
     return next((s for s in alike if source_key(s.url, s.arxiv_query) == wanted), None)
 
 
-def save_changes(source: ScraperSetting, fields: Collection[str]) -> bool:
+def save_changes(
+    source: ScraperSetting, fields: Collection[str], *, may_collect: bool = True
+) -> bool:
     """Writes only these fields, since a run may be writing the others.
 
     A scheduled source in trouble is collected at once if the change may mend it, and does not
     wait out its back-off. Returns whether that is so.
     """
+    if "interval_minutes" in fields:
+        source.shortened_interval, fields = None, [*fields, "shortened_interval"]
+    if "selectors" in fields:
+        source.proposed_selectors, fields = {}, [*fields, "proposed_selectors"]
     source.save(update_fields=fields)
+    if not may_collect or _MAY_MEND.isdisjoint(fields):
+        return False
     row = ScraperSetting.objects.filter(pk=source.pk, interval_minutes__isnull=False)
-    may_mend = not _MAY_MEND.isdisjoint(fields) and needing_attention(row).exists()
-    return may_mend and bool(on_demand.collect_now(row))
+    return needing_attention(row).exists() and bool(on_demand.collect_now(row))
 
 
 @transaction.atomic

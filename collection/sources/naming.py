@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
@@ -14,9 +15,10 @@ from collection.validators import validate_arxiv_query
 from processing.db.names import name_key
 from processing.models import SourceType
 from processing.text.cleaning import one_line
-from processing.text.links import absolute_url, arxiv_id, arxiv_id_in_path, is_arxiv_host
+from processing.text.links import absolute_url, arxiv_id, arxiv_id_in_path, is_arxiv_host, paper_url
 
 LONGEST_NAME = 200
+ONE_PAPER = "one_paper"  # the code of a ValidationError
 
 _DIVIDED_ARCHIVES = "astro-ph|cond-mat|cs|econ|eess|math|nlin|physics|q-bio|q-fin|stat"
 _WHOLE_ARCHIVES = "gr-qc|hep-(?:ex|lat|ph|th)|math-ph|nucl-(?:ex|th)|quant-ph"
@@ -26,6 +28,7 @@ _CATEGORY = re.compile(
 )
 _ENDS_LIKE_A_HOST = re.compile(r"(?!cs\.)[a-z]+\.[a-z]{2,4}")  # physics.org, math.de
 _ARXIV_LISTING = re.compile(r"/(?:list|archive|catchup)/([^/]+)")
+_ARXIV_ID_PREFIX = re.compile(r"(?:https?://)?(?:(?:dx\.)?doi\.org/)?(?:10\.48550/)?arxiv[:.]\s*")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _FEED_SCHEME = re.compile(r"(?:feed|rss):(?://)?(?=https?://)|((?:feed|rss)://)", re.IGNORECASE)
 _LOCAL_HOST = re.compile(r"localhost|[\d.]+|.*:.*")  # these seldom have a certificate
@@ -61,9 +64,7 @@ def source_fields(typed: str) -> dict[str, Any]:
     Whatever is not arXiv is taken for a feed. A user:password@ stays in `url`, until saving moves
     it. Raises ValidationError, which never repeats a password.
     """
-    text = typed.strip().strip("<>\u200b\ufeff")
-    if len(text) > LONGEST_URL:
-        raise ValidationError(f"The address is longer than {LONGEST_URL:,} characters.")
+    text = _bare(typed)
     if text.lower().startswith("arxiv:"):
         return _arxiv_fields(_arxiv_query(text.partition(":")[2].strip()))
     if text.startswith("cat:") or (_CATEGORY.fullmatch(text) and not _ENDS_LIKE_A_HOST.match(text)):
@@ -92,6 +93,27 @@ def web_address(typed: str) -> str:
     return urlsplit(url).geturl()
 
 
+def paper_id(typed: str) -> str:
+    """From 2401.01234v2, arXiv:hep-th/9901001, a DOI of arXiv's, or any address of the paper."""
+    text = typed.strip().lower()
+    with suppress(ValidationError):
+        if paper := arxiv_id(web_address(text)):
+            return paper
+    prefix = _ARXIV_ID_PREFIX.match(text)
+    return arxiv_id_in_path(f"/abs/{text[prefix.end() if prefix else 0 :].partition(' [')[0]}")
+
+
+def article_address(typed: str) -> str:
+    """A whole address, from a page's, a PDF's or an arXiv id. Raises ValidationError."""
+    text = _bare(typed)
+    if paper := paper_id(text):
+        return paper_url(paper)
+    try:
+        return web_address(text)
+    except ValidationError:
+        raise ValidationError("Enter the address of a page or a PDF, or an arXiv id.") from None
+
+
 def arxiv_api_fields(url: str) -> dict[str, Any]:
     """Parts an address of arXiv's API, or of a mirror, from the query in it."""
     parts = urlsplit(url)
@@ -102,6 +124,13 @@ def arxiv_api_fields(url: str) -> dict[str, Any]:
     rest = urlencode({key: value for key, value in parameters.items() if key not in set_by_runs})
     api = ARXIV_API if is_arxiv_host(url) else parts._replace(query=rest).geturl()
     return _arxiv_fields(query, api)
+
+
+def _bare(typed: str) -> str:
+    text = typed.strip().strip("<>\u200b\ufeff")
+    if len(text) > LONGEST_URL:
+        raise ValidationError(f"The address is longer than {LONGEST_URL:,} characters.")
+    return text
 
 
 def _with_scheme(bare: str) -> str:
@@ -141,4 +170,6 @@ def _category(word: str) -> str:
 
 
 def _one_paper() -> ValidationError:
-    return ValidationError("This is a single paper. Enter its category, as in arxiv:cs.AI.")
+    return ValidationError(
+        "This is a single paper. To follow its category, enter one such as arxiv:cs.AI.", ONE_PAPER
+    )

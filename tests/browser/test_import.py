@@ -17,8 +17,8 @@ def test_an_editor_imports_an_opml_file(log_in):
     expect(page.get_by_text("The name “Notes” is taken.")).to_be_visible()
     assert not ScraperSetting.objects.exists()
 
-    page.get_by_role("button", name="Import").click()
-    expect(page.get_by_text("2 created, 0 updated, 1 skipped")).to_be_visible()
+    page.get_by_role("button", name="Import").dblclick()
+    expect(page.get_by_text("2 created, 0 updated, 1 skipped")).to_have_count(1)
     assert set(ScraperSetting.objects.values_list("source", "url", "topic__name")) == {
         ("Notes", "https://a.example/feed?x=1&y=2", "Farm"),
         ("Notes (2)", "https://b.example/feed", "Farm"),

@@ -1,10 +1,13 @@
+import pytest
 from playwright.sync_api import expect
 
 from collection.models import ScraperSetting
 from collection.tasks import collect_due
-from tests.collection.sources.preview.blogs import POSTS, publish_blog, redesign
-from tests.factories import SourceFactory
+from tests.collection.sources.preview.blogs import POSTS, publish_app, publish_blog, redesign
+from tests.factories import SourceFactory, TopicFactory
 from tests.running import run, titles
+from tests.samples import page as article_page
+from tests.samples import publish
 
 SOURCES = "/admin/collection/scrapersetting/"
 
@@ -74,3 +77,76 @@ def test_the_form_shows_only_the_fields_that_suit_the_type(log_in):
         page.get_by_label("Type:").select_option(label=chosen)
         for kind, label in own_field.items():
             expect(page.get_by_label(label)).to_be_visible(visible=kind == chosen)
+
+
+def test_collect_now_saves_what_was_just_tested(log_in, site):
+    source = SourceFactory(url=publish(site, "oats", "sponsored"))
+    page = log_in("Editors")
+    page.goto(f"{SOURCES}{source.pk}/change/")
+    page.get_by_label("Its own keywords").check()
+    page.locator("#id_keywords").fill("-sponsored")
+    expect(page.get_by_text("Your changes are saved first.")).to_be_visible()
+    page.get_by_role("button", name="Collect now").click()
+    expect(page.get_by_text("Queued 1 source")).to_be_visible()
+    expect(page.get_by_text("Your changes are saved first.")).to_be_hidden()
+    collect_due()
+    assert titles() == ["Post oats"]
+
+
+def test_a_form_left_open_keeps_a_colleagues_changes_and_offers_its_selectors(log_in, site):
+    source = SourceFactory(url=publish(site, "a"), prompt_override="One\nTwo")
+    run()
+    page = log_in("Editors")
+    page.goto(f"{SOURCES}{source.pk}/change/")
+    meanwhile = {"enabled": False, "topic": TopicFactory(), "prompt_override": "Other"}
+    ScraperSetting.objects.update(**meanwhile)
+    page.get_by_text("Each article's page").click()
+    page.get_by_label("Title:").fill("h1")
+    page.get_by_role("button", name="Test").click()
+    expect(page.locator(".sample")).to_contain_text("Stored already")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_role("link", name="Apply them to the 1 article")).to_be_visible()
+    assert ScraperSetting.objects.get(**meanwhile).selectors == {"title": "h1"}
+
+
+def test_the_full_form_keeps_name_and_topic_and_back_posts_nothing_again(log_in, site):
+    topic = TopicFactory()
+    page = log_in("Editors")
+    page.goto(f"{SOURCES}add/")
+    page.get_by_label("Address").fill(publish(site, "a"))
+    page.keyboard.press("Enter")
+    page.get_by_label("Name").fill("Mine")
+    page.get_by_label("Topic").select_option(label=topic.name)
+    page.get_by_role("button", name="Adjust it").click()
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("Added “Mine”")).to_be_visible()
+    assert ScraperSetting.objects.get().topic == topic
+    page.go_back()
+    page.go_back()
+    expect(page.get_by_role("button", name="Look it up")).to_be_visible()
+    assert len(site.hits("/feed")) == 1
+
+
+def test_a_reviewer_adds_an_article_from_the_list(log_in, site):
+    site["/a"] = article_page("Harvest")
+    page = log_in("Reviewers")
+    page.goto("/admin/processing/article/")
+    page.get_by_role("link", name="Add an article").first.click()
+    page.get_by_label("Address").fill(site.url("/a"))
+    page.get_by_role("button", name="Add the article").dblclick()
+    expect(page.get_by_role("heading", name="Harvest").first).to_be_visible()
+    assert len(site.hits("/a")) == 1
+
+
+@pytest.mark.slow
+def test_a_blog_built_by_javascript_is_added_with_one_more_click(log_in, site):
+    page = log_in("Editors")
+    page.goto(f"{SOURCES}add/")
+    page.get_by_label("Address").fill(publish_app(site))
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Read the page with a browser").click()
+    page.get_by_role("button", name="Add this source").click()
+    page.get_by_role("button", name="Test").click()
+    expect(page.locator("#trial-results")).to_contain_text("5 entries")
+    collect_due()
+    assert titles() == sorted(POSTS.values())

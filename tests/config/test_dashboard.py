@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from collection.models import Run
 from config import dashboard
+from processing.analysis.rests import Rest
+from processing.ingest.memberships import add_topics
 from tests.factories import ArticleFactory, SourceFactory, TopicFactory
 
 pytestmark = pytest.mark.django_db
@@ -78,10 +80,32 @@ def test_the_backlog_counts_stories_and_links_to_the_queue(reviewer, monkeypatch
     assert first.title not in strays
     assert "selected>No topic<" in strays
 
-    monkeypatch.setattr(dashboard, "ROWS", 1)
-    assert figures(dashboard.backlog_by_topic())[1:] == [("All others", "1")]
-    monkeypatch.setattr(dashboard, "MOST_COUNTED_IN_QUEUE", 2)
-    assert figures(dashboard.backlog_by_topic()) == [("Oats & rye", "2+")]
+    monkeypatch.setattr(dashboard, "MOST_COUNTED", 1)
+    assert figures(dashboard.backlog_by_topic()) == [("No topic", "1"), ("Oats & rye", "1+")]
+
+
+def test_every_topic_of_a_story_counts_it():
+    topics = TopicFactory.create_batch(8)
+    article = ArticleFactory(topic=topics[0])
+    add_topics([(article.pk, topic.pk) for topic in topics])
+    assert sorted(figures(dashboard.backlog_by_topic())) == sorted((t.name, "1") for t in topics)
+
+
+def test_quiet_runs_are_left_out_and_a_sound_source_is_said_to_be_so(editor):
+    SourceFactory()
+    Run.objects.create(trigger="worker", sources=1, finished_at=timezone.now())
+    shown = editor.get("/admin/").text
+    assert "Recent runs" not in shown
+    assert "No source needs attention." in shown
+
+
+def test_it_says_why_the_analyser_rests(reviewer, monkeypatch):
+    assert "LLM analyser" not in reviewer.get("/admin/").text
+    rest = Rest("The server refused the key.", timezone.now() + timedelta(hours=1))
+    monkeypatch.setattr(dashboard, "current_rest", lambda: rest)
+    shown = reviewer.get("/admin/").text
+    assert "Resting until" in shown
+    assert rest.cause in shown
 
 
 def test_more_rows_take_no_more_queries(editor, django_assert_num_queries):

@@ -4,14 +4,14 @@ from typing import Any
 
 from django.db import transaction
 
-from collection.management.detections import describe, plain_errors, time_limit
+from collection.management.detections import add_reading_options, describe, plain_errors, time_limit
 from collection.models import ScraperSetting
 from collection.sources.editing import same_source
 from collection.sources.naming import FreeNames
 from collection.sources.preview.detection import detect, draft
 from collection.sources.preview.previewer import open_previewer
+from collection.sources.topics import TopicPlanner
 from processing.management.base import GleaneryCommand, program
-from processing.models import SourceType, Topic
 from processing.text.cleaning import one_line
 
 ENTRIES_SHOWN = 3
@@ -28,13 +28,19 @@ class Command(GleaneryCommand):
         )
         parser.add_argument("--name", default="", help="in place of the name that the site gives")
         parser.add_argument("--topic", default="", help="a topic's name; a new one is created")
+        add_reading_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         with plain_errors():
             source, found = draft(options["address"]), ""
-            if source.source_type != SourceType.ARXIV and not same_source(source):
+            if not source.arxiv_query and not same_source(source):
                 with open_previewer(time_limit()) as previewer:
-                    detection = detect(previewer, options["address"])
+                    detection = detect(
+                        previewer,
+                        options["address"],
+                        use_browser=options["browser"],
+                        path_prefix=options["path_prefix"],
+                    )
                 source, found = detection.source, describe(detection, ENTRIES_SHOWN) + "\n\n"
             with transaction.atomic():
                 if existing := same_source(source):
@@ -51,17 +57,9 @@ class Command(GleaneryCommand):
 
 def _save(source: ScraperSetting, name: str, topic: str) -> None:
     source.source = FreeNames().take(name or source.source)
-    source.topic = _topic(topic) if topic else None
+    if topic:
+        planned = TopicPlanner().named(topic)
+        planned.save()
+        source.topic = planned.topic
     source.full_clean(exclude=[field.name for field in source._meta.fields if not field.editable])
     source.save()
-
-
-def _topic(name: str) -> Topic:
-    # Compared here, because SQLite ignores case only in ASCII.
-    for topic in Topic.objects.all():
-        if topic.name.casefold() == name.casefold():
-            return topic
-    topic = Topic(name=name)
-    topic.full_clean()
-    topic.save()
-    return topic

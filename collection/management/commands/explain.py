@@ -6,7 +6,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 
-from collection.sources.explain import Answer, explain
+from collection.sources.explain import explain
+from collection.sources.explain.answers import Answer
 from processing.management.base import GleaneryCommand, UsageError
 from processing.text.cleaning import one_line
 
@@ -25,6 +26,8 @@ class Command(GleaneryCommand):
             raise UsageError(error.messages[0]) from None
         if options["json"]:
             result = {"verdict": explanation.verdict} | asdict(explanation)
+            for answer in result["answers"]:
+                del answer["given_up_entry_id"]
             self.stdout.write(json.dumps(result, indent=2, cls=DjangoJSONEncoder))
         else:
             self.stdout.write("\n".join(map(_line, explanation.answers)))

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from collection.management.detections import describe, plain_errors, time_limit
+from collection.management.detections import add_reading_options, describe, plain_errors, time_limit
 from collection.sources.preview.detection import Detection, detect, draft
 from collection.sources.preview.previewer import open_previewer, open_saved_copy
 from collection.web.download import MEGABYTE, Body
@@ -29,17 +29,26 @@ class Command(GleaneryCommand):
             metavar="PATH",
             help="read this saved copy as if served from URL, with no request",
         )
+        add_reading_options(parser)
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
         with plain_errors():
+            if options["file"] and options["browser"]:
+                raise UsageError("A browser makes requests, so --browser does not go with --file.")
             if options["file"]:
                 url = draft(options["url"]).url
                 opening = open_saved_copy(url, _read(options["file"]), time_limit())
             else:
                 opening = open_previewer(time_limit())
             with opening as previewer:
-                detection = detect(previewer, options["url"], options["type"] or "")
+                detection = detect(
+                    previewer,
+                    options["url"],
+                    options["type"] or "",
+                    use_browser=options["browser"],
+                    path_prefix=options["path_prefix"],
+                )
         if options["json"]:
             self.stdout.write(json.dumps(_as_json(detection), indent=2))
         else:
@@ -50,10 +59,9 @@ class Command(GleaneryCommand):
 
 def _read(path: Path) -> Body:
     limit = settings.GLEANERY_MAX_DOWNLOAD_MB
-    body = Body()
     try:
         with path.open("rb") as file:
-            body.append(file.read(limit * MEGABYTE + 1))
+            body = Body(file.read(limit * MEGABYTE + 1))
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
     if body.size > limit * MEGABYTE:
@@ -71,9 +79,11 @@ def _as_json(detection: Detection) -> dict[str, Any]:
         "url": source.url,
         "arxiv_query": source.arxiv_query,
         "selectors": source.selectors or {},
+        "use_browser": source.use_browser,
+        "path_prefix": source.path_prefix,
         "runners_up": [other.selector for other in detection.suggestions[1:]],
         "notes": list(filter(None, [*detection.notes, listing.warning])),
-        "has_more": listing.has_more,
+        "has_more": detection.has_more,
         "entries": [
             {"url": job.url, "title": job.title, "published_at": job.metadata.get("published")}
             for job in listing.jobs

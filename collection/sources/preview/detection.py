@@ -12,9 +12,15 @@ from collection.extraction.results import Suggestion, Survey
 from collection.models import Condition, ScraperSetting
 from collection.models.secret_headers import split_credentials
 from collection.models.source import LONGEST_URL
+from collection.scrapers.sitemap_lookup import (
+    SitemapProposal,
+    find_sitemap,
+    is_sitemap,
+    propose_for_sitemap,
+)
 from collection.scrapers.values import Listing
 from collection.sources.naming import arxiv_api_fields, source_fields, web_address
-from collection.sources.preview.previewer import OutOfTimeError, Previewer
+from collection.sources.preview.previewer import OutOfTimeError, Previewer, goes_on
 from collection.web.client import FEED, PAGE
 from collection.web.download import Download
 from collection.web.errors import FetchError, StatusError, UnusableError
@@ -23,6 +29,7 @@ from processing.models import SourceType
 MOST_FEEDS_TRIED = 3
 USUAL_FEED_PATHS = ("/feed", "/feed.xml", "/rss.xml", "/atom.xml", "/index.xml")
 
+_FEED_OF_AN_ARTICLE = "The address is a single article's. This is the feed of its site."
 _ARXIV_REPLY_ID = re.compile(rb"<id>https?://arxiv\.org/api/")
 _QUERY_IN_TITLE = re.compile(r"search_query=[^&]*")
 _FIRST_TELLING_TAG = re.compile(
@@ -37,6 +44,23 @@ class Detection:
     suggestions: tuple[Suggestion, ...] = ()  # for a blog's links; the first is in use
     page_url: str = ""  # the page that led to this feed, if it also lists posts itself
     notes: tuple[str, ...] = ()
+    is_from_article: bool = False  # the address was one article's, and this is its site's feed
+    needs_browser: bool = False  # its pages are built by JavaScript
+
+    @property
+    def has_more(self) -> bool:
+        return goes_on(self.listing)
+
+
+class SingleArticleError(UnusableError):
+    def __init__(self, listing_urls: tuple[str, ...] = ()) -> None:
+        super().__init__("This is a single article, not a feed or a list of posts.")
+        self.listing_urls = listing_urls  # where its site may list its posts
+
+
+class NeedsBrowserError(UnusableError):
+    def __init__(self) -> None:
+        super().__init__("The page needs JavaScript to show its posts.")
 
 
 def draft(typed: str) -> ScraperSetting:
@@ -46,7 +70,14 @@ def draft(typed: str) -> ScraperSetting:
     return source
 
 
-def detect(previewer: Previewer, typed: str, wanted_type: str = "") -> Detection:
+def detect(
+    previewer: Previewer,
+    typed: str,
+    wanted_type: str = "",
+    *,
+    use_browser: bool = False,
+    path_prefix: str = "",
+) -> Detection:
     """Raises FetchError when there is nothing to collect, or nothing of the wanted type."""
     source = draft(typed)
     if source.source_type == SourceType.ARXIV and wanted_type in ("", SourceType.ARXIV):
@@ -57,9 +88,15 @@ def detect(previewer: Previewer, typed: str, wanted_type: str = "") -> Detection
         url, _ = split_credentials(web_address(typed))
         source = _changed(source, source_type=SourceType.RSS, url=url)
 
+    source.use_browser, source.path_prefix = use_browser, path_prefix
     download = _download(previewer, source, typed, wanted_type)
+    if wanted_type != SourceType.RSS and is_sitemap(download):
+        proposal = previewer.call(propose_for_sitemap, previewer.web, download, source.secrets)
+        return _as_sitemap(previewer, source, proposal)
     if wanted_type == SourceType.BLOG:
-        return _as_blog(previewer, source, download, _survey(previewer, download))
+        return _as_blog(previewer, source, download, previewer.survey(source, download))
+    if download.body.getvalue().lstrip().startswith(b"%PDF-"):
+        raise SingleArticleError
     if not wanted_type and _answers_as_arxiv(previewer, download):
         return _as_arxiv(previewer, source, download)
     try:
@@ -90,8 +127,9 @@ def _download(
 def _from_page(
     previewer: Previewer, page: ScraperSetting, download: Download, wanted_type: str
 ) -> Detection:
-    survey = _survey(previewer, download)
+    survey = previewer.survey(page, download)
     if previewer.is_offline:
+        _refuse_an_article(survey)
         notes = [f"The page names a feed, which was not read: {url}" for url in survey.feed_urls]
         return replace(_as_blog(previewer, page, download, survey), notes=tuple(notes[:1]))
 
@@ -99,11 +137,20 @@ def _from_page(
     if wanted_type or not survey.links:
         feed_urls += [urljoin(download.url, path) for path in USUAL_FEED_PATHS]
     if feed := _first_working_feed(previewer, _changed(page, source=survey.site_name), feed_urls):
+        if survey.is_article:
+            return replace(feed, notes=(_FEED_OF_AN_ARTICLE,), is_from_article=True)
         return replace(feed, page_url=page.url if survey.links else "")
     if wanted_type:
         raise UnusableError("The address is a web page, and no feed of its site could be read.")
-    notes = [f"The page's feed gives no entries: {url}" for url in survey.feed_urls]
-    return replace(_as_blog(previewer, page, download, survey), notes=tuple(notes[:1]))
+    _refuse_an_article(survey)
+    blog = _as_blog(previewer, page, download, survey)
+    notes = [f"The page's feed gives no entries: {url}" for url in survey.feed_urls[:1]]
+    return replace(blog, notes=(*notes, *blog.notes))
+
+
+def _refuse_an_article(survey: Survey) -> None:
+    if survey.is_article:
+        raise SingleArticleError(survey.listing_urls)
 
 
 def _first_working_feed(
@@ -130,14 +177,12 @@ def _as_feed(previewer: Previewer, source: ScraperSetting) -> Detection:
 def _as_blog(
     previewer: Previewer, page: ScraperSetting, download: Download, survey: Survey
 ) -> Detection:
-    if survey.needs_javascript:
-        raise UnusableError(
-            "The page needs JavaScript to show its posts, and Gleanery runs none. "
-            "Look for a feed, or for an archive page that works without it."
-        )
-    if not survey.links:
-        raise UnusableError(
-            "No list of posts was found on the page. Try the address of its blog or news page."
+    if survey.needs_javascript or not survey.links:
+        return _without_posts(
+            previewer,
+            _changed(page, source=survey.site_name, path_prefix=page.path_prefix),
+            download,
+            survey,
         )
     selectors = {"links": survey.links[0].selector, "next_page": survey.next_page}
     blog = _changed(
@@ -145,9 +190,34 @@ def _as_blog(
         source=survey.site_name,
         source_type=SourceType.BLOG,
         url=download.moved_to or page.url,
+        path_prefix=page.path_prefix,
         selectors={key: selector for key, selector in selectors.items() if selector},
     )
     return replace(_listed(previewer, blog), suggestions=survey.links)
+
+
+def _without_posts(
+    previewer: Previewer, page: ScraperSetting, download: Download, survey: Survey
+) -> Detection:
+    needs_browser = survey.needs_javascript and not page.use_browser
+    if not previewer.is_offline and (
+        proposal := previewer.call(find_sitemap, previewer.web, download.url, page.secrets)
+    ):
+        found = _as_sitemap(previewer, page, proposal)
+        cause = NeedsBrowserError() if needs_browser else "The page shows no posts."
+        notes = (f"{cause} These come from the site's sitemap.",)
+        return replace(found, notes=notes, needs_browser=needs_browser)
+    if needs_browser:
+        raise NeedsBrowserError
+    raise UnusableError(
+        "No list of posts was found on the page. Try the address of its blog or news page."
+    )
+
+
+def _as_sitemap(previewer: Previewer, site: ScraperSetting, proposal: SitemapProposal) -> Detection:
+    prefix = site.path_prefix or proposal.path_prefix
+    blog = _changed(site, source_type=SourceType.BLOG, url=proposal.url, path_prefix=prefix)
+    return _listed(previewer, blog)
 
 
 def _as_arxiv(previewer: Previewer, source: ScraperSetting, download: Download) -> Detection:
@@ -161,11 +231,10 @@ def _as_arxiv(previewer: Previewer, source: ScraperSetting, download: Download) 
 
 def _answers_as_arxiv(previewer: Previewer, download: Download) -> bool:
     """Other feeds state a total too, but only arXiv's has papers or an id under its API."""
-    with download.body.load() as body:
-        if b"totalResults" not in body:
-            return False
-        if _ARXIV_REPLY_ID.search(body):
-            return True
+    if b"totalResults" not in (body := download.body.getvalue()):
+        return False
+    if _ARXIV_REPLY_ID.search(body):
+        return True
     try:
         return bool(previewer.call(previewer.parsers.read, readers.arxiv_reply, download).papers)
     except UnusableError:
@@ -174,13 +243,9 @@ def _answers_as_arxiv(previewer: Previewer, download: Download) -> bool:
 
 def _is_web_page(download: Download) -> bool:
     """If not, why it is no feed is the most useful thing to say about it."""
-    with download.body.load() as body:
-        first = _FIRST_TELLING_TAG.search(body.replace(b"\0", b""))  # NULs come with UTF-16
+    body = download.body.getvalue().replace(b"\0", b"")  # NULs come with UTF-16
+    first = _FIRST_TELLING_TAG.search(body)
     return bool(first and first["page"])
-
-
-def _survey(previewer: Previewer, download: Download) -> Survey:
-    return previewer.call(previewer.parsers.read, readers.survey, download)
 
 
 def _listed(previewer: Previewer, source: ScraperSetting) -> Detection:
@@ -189,7 +254,12 @@ def _listed(previewer: Previewer, source: ScraperSetting) -> Detection:
 
 def _changed(source: ScraperSetting, /, **fields: Any) -> ScraperSetting:
     """A new draft. It keeps the login only if that is for the new address too."""
-    kept = {"source": source.source, "source_type": source.source_type, "url": source.url}
+    kept: dict[str, Any] = {
+        "source": source.source,
+        "source_type": source.source_type,
+        "url": source.url,
+    }
+    kept |= {"use_browser": source.use_browser}
     changed = ScraperSetting(**kept | fields)
     changed.set_secret_headers(source.secrets.for_url(changed.url))
     return changed

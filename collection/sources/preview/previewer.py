@@ -1,28 +1,31 @@
 """A run's context for someone who is waiting: one deadline, and nothing downloaded twice."""
 
-import threading
 import time
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from contextlib import closing, contextmanager
 from datetime import timedelta
 from http import HTTPStatus
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID, uuid4
 
-from django.db import connections
 from django.utils import timezone
 
+from collection.extraction import readers
+from collection.extraction.results import Survey
 from collection.models import ScraperSetting
 from collection.scrapers.base import Scraper
 from collection.scrapers.context import ScraperContext, open_context
 from collection.scrapers.factory import ScraperFactory
 from collection.scrapers.parsers import ParserPool
+from collection.scrapers.rendering import render_survey
+from collection.scrapers.values import Listing
 from collection.web.client import WebClient
 from collection.web.download import Body, Download
 from collection.web.errors import FetchError
 from collection.web.exchange import RequestPolicy
 from collection.web.pacing import host_name
+from collection.web.threads import in_thread
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,6 +41,7 @@ class OutOfTimeError(FetchError):
 class Previewer:
     def __init__(self, context: ScraperContext, seconds: float) -> None:
         self.web, self.parsers = context.web, context.parsers
+        self._context = context
         self._factory = ScraperFactory(context)
         self._seconds, self._deadline = seconds, time.monotonic() + seconds
 
@@ -49,23 +53,25 @@ class Previewer:
         source.cursor = {}  # or an unchanged feed would list nothing
         return self._factory.create(source, known_urls)
 
+    def survey(
+        self, source: ScraperSetting, page: Download, known_urls: Collection[str] = ()
+    ) -> Survey:
+        if source.use_browser:
+            return self.call(render_survey, self._context, source, page)[1]
+        return self.call(self.parsers.read, readers.survey, page, known_urls)
+
     def call(self, step: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Stops waiting at the deadline. The step then ends within its own limits, unheard."""
-        outcome: Future[T] = Future()
-
-        def work() -> None:
-            try:
-                outcome.set_result(step(*args, **kwargs))
-            except Exception as error:
-                outcome.set_exception(error)
-            finally:
-                connections.close_all()  # taking a turn at arXiv opens one
-
         if (seconds_left := self._deadline - time.monotonic()) > 0:
-            threading.Thread(target=work, daemon=True).start()  # an executor would hold up the exit
+            outcome = in_thread(step, *args, **kwargs)
             if wait([outcome], seconds_left).done:
                 return outcome.result()
         raise OutOfTimeError(self._seconds)
+
+
+def goes_on(listing: Listing) -> bool:
+    """Whether there is more than the one page that a preview reads."""
+    return listing.has_more or bool(listing.next_page or listing.has_older)
 
 
 @contextmanager

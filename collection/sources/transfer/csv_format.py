@@ -136,7 +136,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str] | None]
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("#") and not any(map(str.strip, cells[1:]))
+    return cells[0].startswith(("#", "```")) and not any(map(str.strip, cells[1:]))
 
 
 def _row(place: str, cells: list[str], header: Header) -> RawRow:

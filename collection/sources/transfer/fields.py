@@ -148,5 +148,6 @@ TOPIC_FIELDS: dict[str, Callable[[Any], Any]] = {
     "description": lambda value: _prompt(value) or "",
     "keywords": lambda value: _keywords(value) or [],
     "prompt": lambda value: _prompt(value) or "",
+    "search": _text,
 }
 READERS = FIELDS | {f"topic_{name}": read for name, read in TOPIC_FIELDS.items()}

@@ -44,16 +44,17 @@ def parse_row(row: RawRow) -> ImportRow:
         found = naming.source_fields(given["url"])
         defaults["source"] = found["source"]
         given = _with_address(given, found)
+    selectors = given.get("selectors")
     if query := given.get("arxiv_query"):
         defaults |= _arxiv_defaults(query)
     elif given.get("source_type") == SourceType.ARXIV:
         defaults["url"] = ARXIV_API
-    elif isinstance(given.get("selectors"), dict) and given["selectors"].get("links"):
+    elif given.get("path_prefix") or (isinstance(selectors, dict) and selectors.get("links")):
         defaults["source_type"] = SourceType.BLOG
     name = given.pop("source", "")
     defaults["source"] = name or plain_name(row.title) or defaults.get("source", "")
     of_topic = {key: given.pop(f"topic_{key}") for key in TOPIC_FIELDS if f"topic_{key}" in given}
-    if any(of_topic.values()) and not given.get("topic"):
+    if any(of_topic.values()) and "topic" not in given:
         raise ValidationError("It gives the settings of a topic, but names none.")
     return ImportRow(name, given, defaults, of_topic)
 

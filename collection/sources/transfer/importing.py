@@ -12,11 +12,11 @@ from collection.models import ScraperSetting
 from collection.models.secret_headers import split_credentials
 from collection.sources.editing import source_key
 from collection.sources.naming import LONGEST_NAME, FreeNames
+from collection.sources.topics import PlannedTopic, TopicPlanner
 from collection.sources.transfer.fields import FIELDS, as_text, plain_name, values_of
 from collection.sources.transfer.import_rows import ImportRow, parse_row
 from collection.sources.transfer.plan import Action, ImportPlan, ImportStep
 from collection.sources.transfer.rows import RawRow, SourceFile, excerpt
-from collection.sources.transfer.topics import PlannedTopic, TopicPlanner
 from processing.db.locks import take_turn
 from processing.db.names import name_key
 from processing.text.cleaning import storable

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from collection.models import ScraperSetting
 from collection.sources import editing
-from collection.sources.transfer.topics import PlannedTopic
+from collection.sources.topics import PlannedTopic
 
 
 class Action(StrEnum):
@@ -56,8 +56,8 @@ class ImportPlan:
         for planned in self.topics:
             planned.save()
         for step in self.to(Action.UPDATE):
-            if step.source and step.source.last_error:  # the change may mend it
-                editing.save_changes(step.source, step.changed)
-            elif step.source:
-                step.source.save(update_fields=step.changed)  # a run may be writing the others
+            if step.source:
+                editing.save_changes(
+                    step.source, step.changed, may_collect=step.source.last_error != ""
+                )
         ScraperSetting.objects.create_all([s.source for s in self.to(Action.CREATE) if s.source])

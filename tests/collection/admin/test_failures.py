@@ -8,7 +8,11 @@ from django.utils import timezone
 
 from collection.models import ScraperSetting
 from processing.models import FailedTask, Failure, Stage
+from tests.collection.admin.forms import soup, text
 from tests.factories import SourceFactory
+from tests.running import run, titles
+from tests.samples import listing, page, publish
+from tests.server import Reply
 
 LOG = reverse_lazy("admin:processing_failedtask_changelist")
 
@@ -80,3 +84,72 @@ def test_more_failures_and_sources_take_no_more_queries(editor, django_assert_nu
 
 def test_reviewers_are_kept_out(reviewer):
     assert act(reviewer, "resolve", fail()).status_code == 403
+
+
+@pytest.mark.parametrize("value", ["9" * 30, "9" * 5000, "oats", "\0"])
+def test_an_id_that_nothing_has_shows_no_failures(editor, value):
+    fail()
+    assert shown(editor, origin__id__exact=value) == shown(editor, run=value) == []
+
+
+def test_every_link_of_the_filters_works(editor):
+    fail()
+    for link in soup(editor.get(LOG)).select("#changelist-filter a, thead a"):
+        assert editor.get(f"{LOG}{link['href']}").status_code == 200
+
+
+@pytest.mark.parametrize("settings_", [{"enabled": False}, {"interval_minutes": None}])
+def test_no_next_try_is_promised_where_no_worker_will_come(editor, settings_):
+    fail(SourceFactory(**settings_))
+    assert soup(editor.get(LOG)).select_one(".field-state .badge").text == "On hold"
+    assert shown(editor, state="retrying") == []
+
+
+@pytest.mark.parametrize("way_back", ["retry", "explain"])
+def test_a_given_up_post_can_be_asked_for_after_resolve(editor, site, way_back):
+    site["/"] = listing("a")
+    SourceFactory(url=site.url("/"), source_type="blog", selectors={"links": "h2 a"})
+    run()
+    act(editor, "resolve", FailedTask.objects.get())
+    site["/posts/a"] = page("Post a")
+    if way_back == "retry":
+        assert (
+            "1 failure will be tried again" in act(editor, "retry", FailedTask.objects.get()).text
+        )
+    else:
+        FailedTask.objects.all().delete()
+        answer = editor.get(
+            reverse("admin:collection_scrapersetting_explain"), {"url": site.url("/posts/a")}
+        )
+        asked = editor.post(soup(answer).select_one(".answer form")["action"], follow=True)
+        assert "will be tried again" in text(asked)
+    run()
+    assert titles() == ["Post a"]
+
+
+def test_resolve_holds_on_a_page_that_is_still_being_tried(editor, site):
+    SourceFactory(url=publish(site, "a"))
+    site["/posts/a"] = Reply(status=503)
+    run()
+    act(editor, "resolve", FailedTask.objects.get())
+    run(), run()
+    assert not FailedTask.objects.unresolved().exists()
+    assert (titles(), len(site.hits("/posts"))) == (["Post a"], 1)
+
+
+def test_retry_promises_nothing_when_full_text_is_off(editor, site):
+    SourceFactory(url=publish(site, "a"))
+    site["/posts/a"] = Reply(status=403)
+    run()
+    ScraperSetting.objects.update(fetch_full_text=False)
+    answer = act(editor, "retry", FailedTask.objects.get()).text
+    assert "cannot be retried" in answer
+    assert "will be tried again" not in answer
+
+
+def test_a_sources_query_is_not_in_the_log(editor, site):
+    SourceFactory(url=site.url("/feed?token=SESAME"))
+    run()
+    assert "404" in (log := editor.get(LOG).text)
+    assert "SESAME" not in log
+    assert shown(editor, q="SESAME") == []

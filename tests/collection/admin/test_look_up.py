@@ -1,7 +1,17 @@
+import pytest
+
+from collection.admin import look_up
 from collection.models import ScraperSetting
 from tests.collection.admin.forms import SOURCES, soup, text, values_in
-from tests.collection.sources.preview.blogs import feed_link, publish_blog
-from tests.factories import SourceFactory
+from tests.collection.sources.preview.blogs import (
+    POSTS,
+    feed_link,
+    publish_app,
+    publish_article,
+    publish_blog,
+)
+from tests.factories import SourceFactory, TopicFactory
+from tests.running import titles
 from tests.samples import publish
 from tests.server import Reply
 
@@ -17,7 +27,7 @@ def add(editor, address):
 
 def test_a_link_only_fills_the_box_in(editor, site):
     page = editor.get(ADD, {"address": publish(site, "a")})
-    assert values_in(page, ".add-source")["address"] == site.url("/feed")
+    assert values_in(page, ".one-box")["address"] == site.url("/feed")
     assert not site.requests
 
 
@@ -30,13 +40,62 @@ def test_a_sites_feed_is_shown_then_saved_and_queued(editor, site):
     assert "Queued" in text(saved)
 
 
+def click(editor, page, label):
+    """Submits the form of the button whose text starts so."""
+    button = next(b for b in soup(page).select("button") if b.text.startswith(label))
+    fields = [*button.find_parent("form").select("input"), button]
+    values = {field["name"]: field["value"] for field in fields if field.has_attr("name")}
+    return editor.post(button.find_parent("form")["action"], values, follow=True)
+
+
 def test_the_page_can_be_read_instead_and_adjusted_in_the_full_form(editor, site):
     publish(site, "a")
     found = editor.post(ADD, {"address": publish_blog(site, feed_link("/feed"))})
-    found = editor.post(ADD, values_in(found, ".other-ways"))
-    values = values_in(editor.get(soup(found).select_one(".other-ways a")["href"]))
+    chosen = values_in(click(editor, found, "Read the page instead"), ".detection")
+    chosen |= {"source": "Mine", "topic": str(TopicFactory().pk)}
+    values = values_in(editor.post(ADD, chosen | {"_adjust": ""}, follow=True))
     assert (values["source_type"], values["url"]) == ("blog", site.url("/"))
-    assert values["links"] == values_in(found, ".detection")["links"]
+    for name in ("links", "source", "topic", "enabled"):
+        assert values[name] == chosen[name]
+    assert not ScraperSetting.objects.exists()
+
+
+def test_an_article_is_no_blog_but_its_site_and_itself_are_offered(editor, site):
+    publish_blog(site)
+    found = editor.post(ADD, {"address": publish_article(site)})
+    assert "This is a single article" in text(found)
+    assert not soup(found).select(".detection")
+    assert POSTS["barley"] in text(click(editor, found, f"Look up {site.url('/')}"))
+    assert soup(click(editor, found, "It is a list")).select(".detection")
+    click(editor, found, "Add just this article")
+    assert titles() == ["Notes on the harvest"]
+
+
+def test_a_single_paper_is_offered_as_an_article(editor):
+    assert "Add just this article" in text(editor.post(ADD, {"address": "arxiv:2613.00001"}))
+
+
+def test_a_page_without_posts_leads_to_its_part_of_the_sitemap(editor, site):
+    found, _, source = add(editor, publish_app(site, with_sitemap=True))
+    assert "Only posts under /blog/" in text(found)
+    assert (source.url, source.path_prefix) == (site.url("/sitemap.xml"), "/blog/")
+    assert (source.source_type, source.selectors) == ("blog", None)
+
+
+@pytest.mark.parametrize("problem", ["", "Install the extra."])
+def test_a_page_that_needs_javascript_offers_the_browser(editor, site, monkeypatch, problem):
+    monkeypatch.setattr(look_up, "browser_problem", lambda: problem)
+    shown = text(editor.post(ADD, {"address": publish_app(site)}))
+    assert problem in shown
+    assert ("Read the page with a browser" in shown) == (not problem)
+
+
+def test_a_query_that_arxiv_rejects_is_not_offered(editor, site):
+    site["/api/query"] = Reply("Malformed", 400)
+    found = editor.post(ADD, {"address": site.url("/api/query?search_query=cat:cs.AI")})
+    assert "just now" not in text(found)
+    assert soup(found).select(".errornote")
+    assert not soup(found).select(".detection")
 
 
 def test_a_login_is_kept_without_ever_being_in_a_page(editor, site):
@@ -47,9 +106,9 @@ def test_a_login_is_kept_without_ever_being_in_a_page(editor, site):
 
 
 def test_an_arxiv_source_can_be_added_while_its_api_fails(editor, site):
-    site["/api/query"] = Reply("Gone", 404)
+    site["/api/query"] = Reply("Busy", 503)
     found, _, source = add(editor, site.url("/api/query?search_query=cat:cs.AI"))
-    assert "404" in text(found)
+    assert "503" in text(found)
     assert (source.arxiv_query, source.interval_minutes) == ("cat:cs.AI", 1440)
 
 

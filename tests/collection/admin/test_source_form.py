@@ -6,8 +6,11 @@ from django.utils import timezone
 
 from collection.admin.source_form import SourceForm
 from collection.models import ARXIV_API, Condition, ScraperSetting
+from processing.models import Article
 from tests.collection.admin.forms import SOURCES, soup, submit, text, values_in
-from tests.factories import SourceFactory
+from tests.factories import SourceFactory, TopicFactory
+from tests.running import run
+from tests.samples import page, publish
 
 pytestmark = pytest.mark.django_db
 
@@ -135,3 +138,59 @@ def test_someone_who_may_only_view_sees_the_settings_and_no_buttons(reviewer):
     assert values_in(page).keys() == {"csrfmiddlewaretoken"}
     for view in ("press/disable", "test"):
         assert reviewer.post(f"{SOURCES}{source.pk}/{view}/").status_code == 403
+
+
+def test_a_form_left_open_saves_only_what_was_changed_in_it(editor):
+    source = SourceFactory(selectors={"title": "h1"}, prompt_override="One\nTwo")
+    url = f"{SOURCES}{source.pk}/change/"
+    left_open = values_in(editor.get(url)) | {"author": ".by", "fetch_full_text": ""}
+    meanwhile = {
+        "enabled": False,
+        "topic": TopicFactory(),
+        "keywords": ["oats"],
+        "prompt_override": "New",
+    }
+    ScraperSetting.objects.update(selectors={"title": "h2"}, **meanwhile)
+    refused = editor.post(url, left_open | {"interval_minutes": "0"})
+    editor.post(url, values_in(refused) | {"interval_minutes": "5"})
+    source.refresh_from_db()
+    assert {name: getattr(source, name) for name in meanwhile} == meanwhile
+    assert source.selectors == {"title": "h2", "author": ".by"}
+    assert (source.interval_minutes, source.fetch_full_text) == (5, False)
+
+
+def test_history_names_only_what_changed(editor):
+    source = SourceFactory(keywords=["oats"], topic=TopicFactory())
+    submit(editor, source, interval_minutes=5)
+    assert "Changed Interval in minutes." in text(editor.get(f"{SOURCES}{source.pk}/history/"))
+
+
+def test_a_new_interval_replaces_a_shortened_one(editor):
+    source = SourceFactory(shortened_interval=15)
+    submit(editor, source, interval_minutes=30)
+    assert source.shortened_interval is None
+
+
+def test_a_sitemap_needs_no_links_selector(editor):
+    source = SourceFactory()
+    submit(editor, source, source_type="blog", path_prefix="/news/", use_browser="on")
+    assert (source.source_type, source.path_prefix, source.use_browser) == ("blog", "/news/", True)
+
+
+def test_new_selectors_can_be_applied_to_the_stored_articles(editor, site):
+    source = SourceFactory(url=publish(site, "a"))
+    site["/posts/a"] = page("Post a").replace(
+        "</h1>", "</h1><h2>The real title</h2><p class=ad>Buy oats.</p>"
+    )
+    run()
+    assert "Apply them" not in text(submit(editor, source, source="Renamed"))
+    assert "Stored already" in text(submit(editor, source, "test", title="h2", remove=".ad"))
+    offer = soup(submit(editor, source, title="h2", remove=".ad")).select_one(
+        ".messagelist .warning a"
+    )
+    assert "Fetch 1 article of “Renamed” again" in text(editor.get(offer["href"]))
+    editor.post(offer["href"])
+    run()
+    article = Article.objects.get()
+    assert article.title == "The real title"
+    assert "Buy oats" not in article.content

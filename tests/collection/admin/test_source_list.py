@@ -104,13 +104,14 @@ def test_the_interval_is_set_in_bulk_if_it_is_one(editor, typed, saved):
     assert ScraperSetting.objects.get().interval_minutes == saved
 
 
-def test_a_proposal_that_has_changed_since_it_was_shown_is_not_accepted(editor):
-    source = SourceFactory(selectors={"links": "h2 a", "content": "main"}, proposed_links="h3 a")
-    for shown, links in [("h4 a", "h2 a"), ("h3 a", "h3 a")]:
-        editor.post(f"{SOURCES}{source.pk}/press/accept/", {"proposal": shown})
-        source.refresh_from_db()
-        assert source.selectors == {"links": links, "content": "main"}
-        assert bool(source.requested_at) == (shown == links)
+def test_the_list_cannot_be_filtered_by_a_secret(editor):
+    assert editor.get(SOURCES, {"secret_headers__headers__Key__startswith": "s"}).status_code == 400
+
+
+def test_every_link_of_the_filters_and_columns_works(editor):
+    SourceFactory(topic=TopicFactory())
+    for link in soup(editor.get(SOURCES)).select("#changelist-filter a, thead a"):
+        assert editor.get(SOURCES + link["href"]).status_code == 200
 
 
 @pytest.mark.parametrize("in_bulk", [False, True])

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db
 
 def verdicts(response):
     rows = soup(response).select("[aria-label=Entries] li")
-    return {row.a.text: row.select_one(".badge").text for row in rows}
+    return {row.a.text: row.select_one(".badge:not(.stored)").text for row in rows}
 
 
 def test_unsaved_selectors_are_counted_and_three_articles_shown(editor, site):
@@ -44,7 +44,7 @@ def test_the_entries_kept_are_those_that_a_run_stores(editor, site, source_type)
 def test_a_new_blog_without_name_or_selector_gets_suggestions(editor, site):
     shown = editor.post(f"{SOURCES}test/", {"source_type": "blog", "url": publish_blog(site)})
     assert "finds 5 links" in text(shown)
-    assert soup(shown).select("button[data-links]")
+    assert soup(shown).select("button[data-field=links]")
 
 
 def test_an_arxiv_query_shows_abstracts(editor, site):
@@ -101,3 +101,12 @@ def test_no_transaction_is_open_while_the_site_answers(editor, site):
     editor.post(f"{SOURCES}add/", {"address": site.url("/feed")})
     submit(editor, SourceFactory(url=site.url("/feed")), "test")
     assert was_open == [False, False]
+
+
+@pytest.mark.parametrize("source_type", ["rss", "blog"])
+def test_what_is_dropped_is_not_shown_as_it_would_be_stored(editor, site, source_type):
+    url = publish_blog(site) if source_type == "blog" else publish(site, "a", "b")
+    source = SourceFactory(source_type=source_type, url=url, selectors={"links": "h2"})
+    shown = submit(editor, source, "test", keyword_choice="own", keywords="sponsored")
+    kept = [title for title, verdict in verdicts(shown).items() if verdict == "Kept"]
+    assert [heading.text for heading in soup(shown).select(".sample h4")] == kept

@@ -4,7 +4,13 @@ from django.core.management import CommandError, call_command
 from collection.models import ARXIV_API, ScraperSetting
 from collection.web.client import WebClient
 from processing.models import Topic
-from tests.collection.sources.preview.blogs import POSTS, feed_link, publish_blog
+from tests.collection.sources.preview.blogs import (
+    POSTS,
+    feed_link,
+    publish_app,
+    publish_article,
+    publish_blog,
+)
 from tests.factories import SourceFactory, TopicFactory
 from tests.running import run
 from tests.samples import publish
@@ -55,3 +61,28 @@ def test_a_wrong_call_and_a_failure_have_their_own_statuses(site):
             call_command("add_source", address, topic="Unwanted")
         assert caught.value.returncode == status
     assert (ScraperSetting.objects.count(), Topic.objects.count()) == (0, 0)
+
+
+def test_an_article_is_not_added_as_a_blog(site):
+    with pytest.raises(CommandError, match="single article") as caught:
+        call_command("add_source", publish_article(site))
+    assert f"add_source {site.url('/')}" in str(caught.value)
+    assert not ScraperSetting.objects.exists()
+
+
+def test_an_article_leads_to_its_sites_feed(site, capsys):
+    feed = publish(site, "a")
+    call_command("add_source", publish_article(site, feed_link("/feed")))
+    assert "the feed of its site" in capsys.readouterr().out
+    assert ScraperSetting.objects.get().url == feed
+
+
+def test_a_sitemap_is_added_with_the_prefix_that_is_given(site):
+    publish_app(site, with_sitemap=True)
+    call_command("add_source", site.url("/sitemap.xml"), path_prefix="/blog/")
+    assert run() == {"new": len(POSTS)}
+
+
+def test_a_page_that_needs_javascript_names_the_option(site):
+    with pytest.raises(CommandError, match="Add --browser"):
+        call_command("add_source", publish_app(site))

@@ -13,6 +13,9 @@ def one_in_each_state():
     SourceFactory(source="new")
     SourceFactory(source="quiet", last_run_at=now, quiet_at=now - timedelta(days=1))
     SourceFactory(source="selector", last_run_at=now, selector_warning="It missed.")
+    SourceFactory(source="gap", last_run_at=now, gap="Some are missing.")
+    SourceFactory(source="stuck", last_run_at=now, stuck=1)
+    SourceFactory(source="pages", source_type="blog", condition=Condition.FEED_TEXT)
     for name in Condition.values:
         SourceFactory(source=name, condition=name, last_run_at=now, quiet_at=now + timedelta(1))
 

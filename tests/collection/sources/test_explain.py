@@ -5,7 +5,9 @@ from django.core.management import CommandError, call_command
 
 from collection.models import EntryState, ListedEntry, ScraperSetting
 from collection.pipeline.identity import link_key
-from collection.sources.explain import Disposition, explain
+from collection.sources import editing
+from collection.sources.explain import explain
+from collection.sources.explain.answers import Disposition
 from processing.models import Article
 from tests.factories import ArticleFactory, SourceFactory
 from tests.running import run
@@ -141,3 +143,48 @@ def test_what_is_no_address_is_a_wrong_call():
     with pytest.raises(CommandError, match="Enter a web address") as raised:
         call_command("explain", "why is it missing")
     assert raised.value.returncode == 2
+
+
+def test_the_address_that_a_link_led_to_is_the_same_article(site, ask):
+    site["/feed"] = feed(item(site.url("/hop"), "Post a", "About a."))
+    site["/hop"] = Reply(status=302, headers={"Location": "/posts/a"})
+    site["/posts/a"] = page("Post a")
+    SourceFactory(source="Alerts", url=site.url("/feed"))
+    run()
+    assert ask(site.url("/posts/a")).startswith("stored: [Alerts]")
+    SourceFactory(source="Publisher", url=publish(site, "a", at="/own"))
+    run()
+    for path in ("/hop", "/posts/a"):
+        answers = [(a.verdict, a.source) for a in explain(site.url(path)).answers]
+        assert answers == [("stored", "Alerts"), ("duplicate", "Publisher")]
+
+
+def test_no_text_is_not_said_to_have_stood_in(site, ask):
+    site["/feed"] = feed(item(site.url("/gone"), "Only a title"))
+    SourceFactory(url=site.url("/feed"))
+    run()
+    assert ask(site.url("/gone")).endswith("404 Not Found. It has a title, but no text.")
+
+
+def test_a_source_that_never_answered_was_never_read(site, ask):
+    SourceFactory(url=site.url("/feed"))
+    run()
+    assert "last tried at" in ask(site.url("/feed"))
+    assert "last read" not in ask(site.url("/feed"))
+    publish(site, "a")
+    run()
+    assert "last read at" in ask(site.url("/feed"))
+
+
+def test_what_a_deleted_source_listed_is_still_told(site, ask):
+    shared = (item(site.url("/notes"), v, f"About {v}.") for v in ("v1", "v2"))
+    site["/feed"] = feed(
+        *shared, item(site.url("/busy"), "Busy"), item(site.url("/ad"), "Sponsored")
+    )
+    site["/busy"] = Reply(status=503)
+    SourceFactory(source="Notes", url=site.url("/feed"), keywords=["-sponsored"])
+    run()
+    editing.delete(ScraperSetting.objects.all())
+    assert ask(site.url("/notes")).startswith("stored: [Notes]")
+    assert ask(site.url("/busy")).startswith("failed: [Notes] The server answered 503")
+    assert "No present source" in ask(site.url("/ad"))

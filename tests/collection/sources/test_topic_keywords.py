@@ -1,6 +1,5 @@
 import pytest
 
-from collection.sources import topic_keywords  # noqa: F401
 from processing.ingest.topic_removal import remove_topic
 from tests.factories import SourceFactory, TopicFactory
 

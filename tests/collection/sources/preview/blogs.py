@@ -1,8 +1,10 @@
 """A blog with no feed, before and after its redesign."""
 
+import json
 from datetime import UTC, datetime, timedelta
 
 from tests.samples import page, prose
+from tests.server import Reply
 
 POSTS = {
     "barley": "Why the barley came in late",
@@ -44,3 +46,33 @@ def redesign(site):
 
 def feed_link(href):
     return f'<link rel="alternate" type="application/rss+xml" href="{href}">'
+
+
+def publish_article(site, head=""):
+    """One article, which links to the blog's other posts."""
+    related = "".join(
+        f'<li><a href="/posts/{name}">{title}</a></li>' for name, title in POSTS.items()
+    )
+    article = page("Notes on the harvest", prose("harvest", 8))
+    site["/notes-on-the-harvest"] = article.replace("</head>", f"{head}</head>").replace(
+        "<footer>", f"<div><h2>More</h2><ul>{related}</ul></div><footer>"
+    )
+    return site.url("/notes-on-the-harvest")
+
+
+def publish_app(site, with_sitemap=False):
+    """A blog whose list of posts a script builds."""
+    site["/blog/"] = (
+        '<html><body><div id="root"></div><script src="/app.js"></script></body></html>'
+    )
+    main = index().partition("<body>")[2].replace("/posts/", "/blog/")
+    script = f"document.getElementById('root').innerHTML = {json.dumps(main)}"
+    site["/app.js"] = Reply(script, content_type="text/javascript")
+    for name, title in POSTS.items():
+        site[f"/blog/{name}"] = page(title)
+    if with_sitemap:
+        paths = ["/", "/jobs/shepherd", "/blog/", *(f"/blog/{name}" for name in POSTS)]
+        urls = "".join(f"<url><loc>{site.url(path)}</loc></url>" for path in paths)
+        sitemap = f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{urls}</urlset>'
+        site["/sitemap.xml"] = Reply(sitemap, content_type="application/xml")
+    return site.url("/blog/")

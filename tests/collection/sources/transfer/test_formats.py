@@ -129,7 +129,12 @@ def test_a_file_that_is_not_utf_8_is_windows_1252_with_a_warning(load):
 
 
 def test_json_carries_the_topics_settings(load):
-    settings = {"description": "Crops", "keywords": ["oat*"], "prompt": "Be\nbrief."}
+    settings = {
+        "description": "Crops",
+        "keywords": ["oat*"],
+        "prompt": "Be\nbrief.",
+        "search": "oats",
+    }
     SourceFactory.create_batch(2, topic=TopicFactory(name="Farm", **settings))
     exported = export_sources(ScraperSetting.objects.all(), "json")
     Topic.objects.update(keywords=["rye"])

@@ -108,6 +108,10 @@ def test_rows_that_give_one_topic_different_settings_do_not_take_turns(load):
         assert Topic.objects.get().prompt == FEED
 
 
+def test_a_topics_settings_need_its_name(load):
+    assert "names none" in load([{"url": FEED, "topic_prompt": "Be brief."}]).steps[0].reason
+
+
 def test_rows_that_contradict_each_other_do_not_take_turns(load):
     rows = [{"url": FEED, "enabled": True}, {"url": FEED, "enabled": False}]
     for _ in range(2):
@@ -135,7 +139,6 @@ def test_rows_that_contradict_each_other_do_not_take_turns(load):
         ({"url": OTHER, "source": "x" * 201}, "longer than 200"),
         ({"url": OTHER, "topic": "x" * 201}, "at most 200"),
         ({"url": OTHER, "topic_keywords": ["a*b"]}, "only stand at the end"),
-        ({"url": OTHER, "topic": None, "topic_prompt": "Be brief."}, "names none"),
         ({"url": OTHER, "keywords": "oats," * 30_000}, "longer than 100,000"),
         ({"url": [OTHER]}, "must be text"),
         (7, "not an object"),

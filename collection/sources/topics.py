@@ -1,4 +1,4 @@
-"""The topics that an import names: which are new, and which it changes."""
+"""Topics named in an import or a command: which are new, and which change."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -33,7 +33,8 @@ class PlannedTopic:
         return changed
 
     def save(self) -> None:
-        self.topic.save(update_fields=None if self.is_new else self.changed)
+        if self.is_new or self.changed:
+            self.topic.save(update_fields=None if self.is_new else self.changed)
 
 
 class TopicPlanner:

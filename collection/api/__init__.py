@@ -1,0 +1,1 @@
+"""The operations of the API that fetch. The others are in processing."""
