@@ -94,6 +94,7 @@ class WebClient:
 
     def close(self) -> None:
         self.throttles.close()
+        self.throttles.pace.close()
         self._transport.close()
 
     def _hop(

@@ -1,4 +1,4 @@
-"""When each host may be asked next, within one process."""
+"""When each host may be asked next."""
 
 import threading
 import time
@@ -13,10 +13,12 @@ from django.utils import timezone
 
 from collection.models import Host
 from collection.web.errors import HostPausedError, RunEndedError
+from collection.web.shared_pace import SharedPace
 from processing.text.links import is_arxiv_host
 
 CONNECTIONS_PER_HOST = 2
 UNPACED_CONNECTIONS = 4  # for the scripts and data of pages in the browser
+BOOKING_SECONDS = 0.25
 SHORT_PAUSE = timedelta(seconds=5)  # a run waits this long for a host, and skips it otherwise
 LONGEST_CRAWL_DELAY = 30  # a longer one becomes a pause after every request
 REFUSALS_BEFORE_A_PAUSE = 10  # answers of 429 in a row that name no time
@@ -35,13 +37,13 @@ def host_name(url: str) -> str:
 
 
 class HostThrottle:
-    """The way in to one host."""
+    """Keeps a run's requests to one host to its pace, its pauses and its connections."""
 
-    def __init__(self, name: str, closing: threading.Event) -> None:
+    def __init__(self, name: str, pace: SharedPace, closing: threading.Event) -> None:
         self.name = name
         self.paused_until: datetime | None = None
         self.interval: float = settings.GLEANERY_HOST_INTERVAL
-        self._closing = closing
+        self._pace, self._closing = pace, closing
         self._refusals = 0
         self._last_request = -float("inf")
         self._connections = threading.Semaphore(CONNECTIONS_PER_HOST)
@@ -50,7 +52,8 @@ class HostThrottle:
 
     @property
     def opens_at(self) -> float:
-        return self._last_request + self.interval
+        """When to ask for a turn: a little early, so that booking it costs no time."""
+        return self._last_request + max(self.interval - BOOKING_SECONDS, 0)
 
     @property
     def is_paused(self) -> bool:
@@ -77,6 +80,9 @@ class HostThrottle:
         with self._connections:
             with self._queue:
                 self._wait_until(self.opens_at)
+                if self.interval:
+                    earliest = self._last_request + self.interval
+                    self._wait_until(self._pace.book(self.name, self.interval, earliest))
                 self._last_request = time.monotonic()
             yield
 
@@ -102,13 +108,14 @@ class HostThrottle:
 
 class HostThrottles:
     def __init__(self) -> None:
+        self.pace = SharedPace()
         self._throttles: dict[str, HostThrottle] = {}
         self._shared: dict[str, datetime] = {}
         self._closing = threading.Event()
 
     def __getitem__(self, name: str) -> HostThrottle:
         return self._throttles.get(name) or self._throttles.setdefault(
-            name, HostThrottle(name, self._closing)
+            name, HostThrottle(name, self.pace, self._closing)
         )
 
     def share_pauses(self) -> None:

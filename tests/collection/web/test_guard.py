@@ -1,9 +1,12 @@
+import select
+import socket
 from ipaddress import ip_network
 
 import pytest
 
 from collection.web.client import FEED, PAGE
-from collection.web.errors import RefusedError
+from collection.web.errors import FetchError, RefusedError
+from processing.network import connections
 from processing.network.guard import is_allowed
 from tests.server import Reply
 
@@ -36,6 +39,18 @@ def test_loopback_is_refused_by_default_however_it_is_spelled(web, site, setting
     with pytest.raises(RefusedError, match="GLEANERY_ALLOWED_NETWORKS"):
         web.get(site.url("/").replace("127.0.0.1", host), policy)
     assert not site.requests
+
+
+@pytest.mark.parametrize(
+    ("ours", "hook"), [(connections._Connection, "_new_conn"), (connections._Pool, "ConnectionCls")]
+)
+def test_nothing_connects_if_urllib3_renames_a_hook(web, settings, monkeypatch, ours, hook):
+    settings.GLEANERY_ALLOWED_NETWORKS = []
+    monkeypatch.delattr(ours, hook)  # as good as renamed: urllib3 now uses its own
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        with pytest.raises((FetchError, TypeError), match="guard"):
+            web.get(f"http://127.0.0.1:{listener.getsockname()[1]}/", FEED)
+        assert not select.select([listener], [], [], 0)[0]
 
 
 def test_every_hop_of_a_redirect_is_checked(web, site, new_site, settings):

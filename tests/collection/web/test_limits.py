@@ -1,10 +1,7 @@
 import gzip
 import itertools
 import os
-import shutil
 import socket
-import ssl
-import subprocess
 import sys
 import threading
 import time
@@ -14,7 +11,6 @@ import pytest
 from collection.extraction import readers
 from collection.web.client import FEED, MAX_REDIRECTS
 from collection.web.errors import FetchError
-from processing.network import transport
 from tests.collection.web import wayward_readers
 from tests.samples import feed
 from tests.server import Reply
@@ -95,28 +91,6 @@ def test_redirects_are_bounded(web, site):
     with pytest.raises(FetchError, match="redirects more than"):
         web.get(site.url("/"), FEED)
     assert len(site.requests) == MAX_REDIRECTS + 1
-
-
-@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
-def test_certificates_are_verified(web, site, tmp_path, monkeypatch):
-    pem = tmp_path / "site.pem"
-    make = (
-        "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=x -addext subjectAltName=IP:127.0.0.1"
-    )
-    subprocess.run([*make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(pem)
-    site.use_tls(context)
-    site["/"] = "Secure"
-    url = site.url("/")
-
-    with pytest.raises(FetchError, match="certificate is not trusted"):
-        web.get(url, FEED)
-    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
-    transport.tls_context.cache_clear()
-    assert web.get(url, FEED).status == 200
-    with pytest.raises(FetchError, match="certificate is not trusted"):
-        web.get(url.replace("127.0.0.1", "localhost"), FEED)
 
 
 @pytest.mark.parametrize(

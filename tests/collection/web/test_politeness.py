@@ -28,7 +28,7 @@ def redirect(to, **headers):
 def test_requests_say_who_is_asking(web, site):
     site["/"] = "Hello"
     web.get(site.url("/"), FEED)
-    assert site.requests[0].headers["User-Agent"].startswith("Gleanery/")
+    assert site.requests[0].headers["User-Agent"].startswith("Gleanery/0.2 ")
 
 
 def test_robots_is_read_once_and_binds_pages_and_their_redirects_but_not_feeds(web, site):
@@ -42,6 +42,21 @@ def test_robots_is_read_once_and_binds_pages_and_their_redirects_but_not_feeds(w
         web.get(site.url("/door"), PAGE)
     assert len(site.hits("/robots.txt")) == 1
     assert not site.hits("/private/room")
+
+
+@pytest.mark.parametrize(
+    ("agent", "binds"),
+    [("Glean", False), ("nery", False), ("GleaneryBot", False), ("gleanery/0.1 # us", True)],
+)
+def test_only_a_group_with_gleanery_s_whole_name_binds_it(web, site, agent, binds):
+    site["/robots.txt"] = (
+        f"User-agent: *\r\nDisallow: /a\r\n\r\nUser-Agent: {agent}\r\nDisallow: /b"
+    )
+    site["/a"] = site["/b"] = "Hello"
+    allowed, barred = ("/a", "/b") if binds else ("/b", "/a")
+    web.get(site.url(allowed), PAGE)
+    with pytest.raises(RobotsError):
+        web.get(site.url(barred), PAGE)
 
 
 @pytest.mark.parametrize("robots", [Reply(status=404), Reply(status=403), redirect("/robots.txt")])
@@ -58,6 +73,7 @@ def test_robots_that_cannot_be_reached_forbids_everything_for_now(web, site):
     assert len(site.requests) == 1
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_crawl_delay_sets_the_pace_and_a_long_one_becomes_a_pause(web, new_site):
     slow, slower = new_site(), new_site()
     for site, delay in [(slow, 0.1), (slower, 600)]:
