@@ -69,21 +69,25 @@ def render_listing(
         return context.parsers.read(readers.listing, state, _selectors(setting))
 
     opening = context.browser.resume(_owner(setting), (url, presses - 1))
-    presses_left = 1 if opening else presses
+    is_resumed = opening is not None
     if not opening:
         download = context.web.get(url, PAGE, setting.secrets)
         _refuse_bot_check(context, download)
         opening = context.browser.open(_owner(setting), setting.secrets, download)
     with opening as page:
         state, listing = _wait_for(page, read, lambda found: bool(found.entries))
-        for _ in range(presses_left):
+        for _ in range(1 if is_resumed else presses):
+            if not is_resumed:
+                page.links_seen.update(entry.url for entry in listing.entries)
             if not (more := _load_more(page, read, listing)):
                 return state, replace(listing, next_page="")
             state, listing = more
-        if listing.entries and not listing.next_page:
+        fresh = tuple(entry for entry in listing.entries if entry.url not in page.links_seen)
+        page.links_seen.update(entry.url for entry in fresh)
+        if fresh and not listing.next_page:
             page.bookmark = url, presses
             listing = replace(listing, next_page=f"{url}{_PRESSES_MARK}{presses + 1}")
-        return state, listing
+        return state, replace(listing, entries=fresh or listing.entries)
 
 
 def _render(

@@ -1,7 +1,6 @@
 """A response whose body has been read within the limits."""
 
 import os
-import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -12,35 +11,6 @@ from tempfile import SpooledTemporaryFile
 from collection.extraction.documents import Document
 
 MEGABYTE = 1024 * 1024
-
-# Dozens of threads download at once. Large bodies wait on disk, and few are in memory at a time.
-_KEPT_IN_MEMORY = MEGABYTE
-_large_bodies = threading.Semaphore(2)
-
-
-class Room(threading.local):
-    """A thread's place among the few that may have a large body, or its text, in memory."""
-
-    is_taken = False
-    _depth = 0
-
-    @contextmanager
-    def kept(self) -> Iterator[None]:
-        """Once taken inside this block, the place is given up only at the outermost one's end."""
-        self._depth += 1
-        try:
-            yield
-        finally:
-            self._depth -= 1
-            if self.is_taken and not self._depth:
-                self.is_taken = False
-                _large_bodies.release()
-
-    def take(self) -> None:
-        self.is_taken = self.is_taken or _large_bodies.acquire()
-
-
-room = Room()
 
 
 class Body(SpooledTemporaryFile[bytes]):
@@ -63,10 +33,7 @@ class Body(SpooledTemporaryFile[bytes]):
 
     @contextmanager
     def load(self) -> Iterator[bytes]:
-        with room.kept():
-            if self.size > MEGABYTE:
-                room.take()
-            yield self.getvalue()
+        yield self.getvalue()
 
     def __del__(self) -> None:
         self.close()

@@ -28,6 +28,7 @@ class OpenPage:
 
     def __init__(self, session: "Session", tab: "Tab") -> None:
         self.bookmark: Hashable = None  # set it to have the page kept as it is, for `resume`
+        self.links_seen = tab.links_seen  # the caller's notes, which last as long as the page
         self._session, self._tab = session, tab
         self._deadline = 0.0
 

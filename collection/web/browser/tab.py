@@ -28,6 +28,7 @@ _SCRIPT = Path(__file__).with_name("page.js")
 class Tab:
     def __init__(self, page: Page, relay: Relay) -> None:
         self.relay = relay
+        self.links_seen: set[str] = set()
         self._page = page
         self._unfinished: set[Request] = set()
         self._asked: Counter[str] = Counter()
@@ -54,6 +55,7 @@ class Tab:
 
     async def show(self, download: Download) -> None:
         self._start_over()
+        self.links_seen.clear()
         self.relay.expect(download)
         await self._page.goto(download.url, wait_until="commit", timeout=0)
 

@@ -11,6 +11,7 @@ from collection.models import ScraperSetting
 from collection.web.client import FEED
 from collection.web.errors import FetchError
 from processing.models import Article
+from processing.network import guard
 from processing.network.post import post
 from processing.network.transport import tls_context
 from tests.factories import SourceFactory
@@ -31,7 +32,15 @@ def authority(tmp_path, monkeypatch):
     tls_context.cache_clear()
 
 
-def secure(site, authority, name="127.0.0.1"):
+@pytest.fixture
+def site(site, monkeypatch):
+    """Known by a public name, since only such a one is first tried over https."""
+    monkeypatch.setattr(guard, "resolve", lambda host: ["127.0.0.1"])
+    site.origin = "http://news.example"
+    return site
+
+
+def secure(site, authority, name="news.example"):
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert(name).configure_cert(context)
     site.use_tls(context)
