@@ -4,15 +4,17 @@ import os
 import subprocess
 import sys
 import time
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
 from django.db import connection
+from django.db.models import DateTimeField, F
 
-from collection.models import ScraperSetting
+from collection.models import ListedEntry, ScraperSetting
 from collection.pipeline.run import collect
-from processing.models import Article
+from processing.models import Article, FailedTask
 
 MANAGE = Path(__file__).parent.parent / "manage.py"
 
@@ -21,6 +23,19 @@ def run(**options):
     """Collects every source. Returns the counts that are not zero."""
     totals = collect(ScraperSetting.objects.all(), **options).totals()
     return {name: count for name, count in totals.items() if count}
+
+
+def work():
+    """Collects what is due, as a worker would. Returns the counts that are not zero."""
+    totals = collect(ScraperSetting.objects.due(), by_hand=False).totals()
+    return {name: count for name, count in totals.items() if count}
+
+
+def let_pass(**span):
+    """Moves all that collection knows of time into the past."""
+    for model in (ScraperSetting, ListedEntry, FailedTask):
+        names = [field.name for field in model._meta.fields if isinstance(field, DateTimeField)]
+        model.objects.update(**{name: F(name) - timedelta(**span) for name in names})
 
 
 def titles():
