@@ -42,7 +42,6 @@ class SourceStatus(models.Model):
     reporting_since = models.DateTimeField(null=True, editable=False)  # a run is emailing them
     listing_warning = models.TextField(blank=True, editable=False)
     selector_warning = models.TextField(blank=True, editable=False)
-    proposed_links = models.TextField(blank=True, editable=False)  # a selector that works again
     proposed_selectors = models.JSONField(default=dict, editable=False)  # for those that broke
 
     gap = models.TextField(blank=True, editable=False)  # which entries are, or may be, missing

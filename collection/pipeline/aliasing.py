@@ -12,10 +12,9 @@ from collection.pipeline.identity import link_key
 from collection.pipeline.source_run import Fetched, Item
 from collection.scrapers.values import ScrapedArticle, ScrapeJob
 from processing.db.batches import batches
-from processing.ingest import aliases
 from processing.ingest.dedup import DedupService
 from processing.keywords import fold
-from processing.models import Article, TextSource
+from processing.models import Alias, Article, TextSource
 from processing.models.url_hash import UrlHash
 from processing.text.links import page_address
 
@@ -25,7 +24,7 @@ SAME_TEXT_SHARE = 0.9
 def recognise_listed(items: Sequence[Item]) -> set[str]:
     """Notes on each entry whose link is an alias which article it is. Returns those hashes."""
     plain = [item for item in items if not item.entry.entry_key]
-    found = aliases.resolve([item.job.url for item in plain])
+    found = Alias.objects.resolve([item.job.url for item in plain])
     titles: dict[str, str] = {}
     for some in batches(found.values(), 2000):
         titles.update(Article.objects.filter(url_hash__in=some).values_list("url_hash", "title"))
@@ -54,7 +53,7 @@ def recognise_fetched(pages: Sequence[tuple[ListedEntry, ScrapeJob, ScrapedArtic
     pages = [page for page in pages if page[2].page and not page[0].entry_key]
     others = {url for _, _, article in pages for url in _other_urls(article)}
     first_addresses = listed_at(others)
-    by_alias = aliases.resolve([*others, *(article.url for _, _, article in pages)])
+    by_alias = Alias.objects.resolve([*others, *(article.url for _, _, article in pages)])
     hashes = {*first_addresses.values(), *by_alias.values()}
     stored = DedupService().find_all(hashes) if hashes else {}
     shared = []
@@ -71,7 +70,7 @@ def recognise_fetched(pages: Sequence[tuple[ListedEntry, ScrapeJob, ScrapedArtic
                 elif url_hash == by_alias.get(url):
                     shared.append(url)
     if shared:
-        aliases.mark_shared(shared)
+        Alias.objects.mark_shared(shared)
 
 
 def note_aliases(articles: Sequence[tuple[ListedEntry, ScrapeJob, ScrapedArticle]]) -> None:
@@ -81,7 +80,7 @@ def note_aliases(articles: Sequence[tuple[ListedEntry, ScrapeJob, ScrapedArticle
         if not entry.entry_key:
             found |= dict.fromkeys(filter(None, urls), entry.article_hash)
     if found:
-        aliases.add(found)
+        Alias.objects.add(found)
 
 
 def listed_at(urls: Collection[str]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from collection.pipeline import delivery
 from collection.pipeline.source_run import Failed, Fetched, Item, SourceRun
 from collection.scrapers.values import ScrapedArticle
 from collection.web.errors import FetchError
-from processing.ingest import aliases
+from processing.models import Alias
 from processing.text.cleaning import storable
 from processing.text.digests import digest
 
@@ -90,7 +90,7 @@ def _judge(
             continue
         error = FetchError(CAUSE, Condition.BLOCKED, permanent=True, reason=Reason.SAME_TEXT)
         blocked.append((item, error))
-        aliases.mark_shared(article.other_urls)
+        Alias.objects.mark_shared(article.other_urls)
         if is_sure or len(article.content) <= LONGEST_NOTICE:
             for twin in twins:
                 _restore_fallback(item.source_run, twin)

@@ -59,7 +59,7 @@ class Pager:
         self._head = Bookmark("", 1, goal, last_entry)
         self._current = self._head
         self._tried: set[str] = {source.url}
-        self._contents: set[frozenset[str]] = set()
+        self._met: set[str] = set()  # the hashes of the entries on the pages read
         self._is_own_walk = True  # the current page was reached from this run's first page
         self._oldest: datetime | None = None
         self.has_rolled_over = False
@@ -115,14 +115,15 @@ class Pager:
             self._state["missing"] = listing.gap
         if page is self._head and not entries:
             return
+        # Pinned posts come on every page, and "load more" keeps all that it showed before.
+        entries = [entry for entry in entries if entry.url_hash not in self._met]
+        self._met.update(entry.url_hash for entry in entries)
         known = [entry for entry in entries if entry.pk and entry.pk <= page.known_up_to]
         page = replace(page, has_met_known=page.has_met_known or bool(known))
         dates = [date for job in listing.jobs if (date := job.published_at)]
         self._oldest = min(dates, default=self._oldest)
-        contents = frozenset(entry.url_hash for entry in entries)
-        is_repeat = contents in self._contents  # the site ignores the page's number
-        self._contents.add(contents)
-        next_page = "" if is_repeat or page.number >= LAST_PAGE else listing.next_page
+        # With nothing further on it, the site has ignored the page's number.
+        next_page = listing.next_page if entries and page.number < LAST_PAGE else ""
 
         is_caught_up = bool(known) and (
             len(known) == len(entries) or not self._scraper.pins_entries
@@ -131,7 +132,7 @@ class Pager:
             self._catch_up(page, next_page)
         elif next_page:
             self._go_on(page, next_page)
-        elif page.goal == Goal.CATCH_UP and not listing.is_whole_issue:
+        elif page.goal == Goal.CATCH_UP and not listing.stands_alone:
             self._end_early(page, has_lost_its_way=bool(listing.proposed_selectors))
         if page.number == 1 and dates:
             self._state["newest"] = min(max(dates), timezone.now()).isoformat()

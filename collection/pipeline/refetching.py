@@ -8,9 +8,8 @@ from collection.pipeline import aliasing, delivery
 from collection.pipeline.source_run import Failed, Fetched, Item
 from collection.scrapers.values import ScrapedArticle
 from collection.web.errors import FetchError
-from processing.ingest import aliases
 from processing.ingest.dedup import DedupService
-from processing.models import Article, TextSource
+from processing.models import Alias, Article, TextSource
 
 LEAST_SHARE_KEPT = 0.8  # a page that has lost more than the rest has become a teaser
 
@@ -56,7 +55,7 @@ def replace(item: Item, article: ScrapedArticle) -> None:
 def after_moves(known: Sequence[Item]) -> None:
     """A corrected link is an alias, and may lead to the page that the first one did not."""
     if moved := [item for item in known if item.has_moved]:
-        aliases.add({item.job.link: item.entry.article_hash for item in moved})
+        Alias.objects.add({item.job.link: item.entry.article_hash for item in moved})
     for item in moved:
         if item.entry.reason == Reason.STATUS and item.source_run.scraper.fetch_url(item.job):
             delivery.leave_for_later(item, EntryState.REFETCH)

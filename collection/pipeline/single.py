@@ -16,11 +16,11 @@ from collection.scrapers.routes import route
 from collection.scrapers.values import ScrapedArticle, ScrapeJob
 from collection.web.errors import FetchError
 from processing.events import ArticleOutcome
-from processing.ingest import aliases
 from processing.ingest.dedup import DedupService
 from processing.ingest.handlers import send_scraped
 from processing.ingest.storage import replace_text
 from processing.models import (
+    Alias,
     Article,
     FailedTask,
     Failure,
@@ -123,7 +123,7 @@ def _entry_for(url: str) -> ListedEntry:
     ]
     if found := [
         *same,
-        *aliases.resolve([] if route(url) else [url]).values(),
+        *Alias.objects.resolve([] if route(url) else [url]).values(),
         *dedup.deleted(hashes),
     ]:
         return ListedEntry(url=url, url_hash=found[0])

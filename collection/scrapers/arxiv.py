@@ -70,7 +70,9 @@ class ArxivScraper(Scraper):
         self._plan = replace(self._plan, windows=(*left, *later))
         cursor = replace(self._plan, windows=(*self._plan.windows, *self._stalled)).as_cursor()
         has_more = bool(self._plan.windows or self._shortfall)
-        return Listing(tuple(map(self._job_for, papers)), cursor, has_more=has_more)
+        return Listing(
+            tuple(map(self._job_for, papers)), cursor, has_more=has_more, stands_alone=True
+        )
 
     def look_up(self, arxiv_id: str) -> ScrapeJob:
         """One paper, whatever the source's query."""

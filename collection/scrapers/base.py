@@ -13,6 +13,7 @@ from collection.models import ScraperSetting
 from collection.scrapers.articles import read_article
 from collection.scrapers.context import ScraperContext
 from collection.scrapers.private_links import public_link
+from collection.scrapers.rendering import render_article
 from collection.scrapers.throttling import arxiv_406_as_throttling
 from collection.scrapers.values import Listing, ScrapedArticle, ScrapeJob
 from collection.web.client import ARXIV_PDF, PAGE
@@ -121,7 +122,10 @@ class Scraper(ABC):
 
     def _get_article(self, url: str, entry: Entry) -> tuple[Download, ExtractedPage]:
         download = self.web.get(url, PAGE, self.setting.secrets)
-        return download, self.parsers.read(readers.article, download, self.selectors, entry)
+        page = self.parsers.read(readers.article, download, self.selectors, entry)
+        if self.setting.use_browser:
+            return render_article(self.context, self.setting, download, page, entry)
+        return download, page
 
     def _with_sections(self, paper: ScrapedArticle, pdf_url: str) -> ScrapedArticle:
         with arxiv_406_as_throttling():

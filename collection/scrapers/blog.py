@@ -8,6 +8,7 @@ from collection.extraction.results import Entry, ListingPage, Survey
 from collection.extraction.selectors import SELECTOR_KEYS
 from collection.models import Condition, Reason, ScraperSetting
 from collection.scrapers.base import Scraper
+from collection.scrapers.rendering import render_listing
 from collection.scrapers.routes import route
 from collection.scrapers.values import Listing, ScrapeJob
 from collection.web.client import PAGE
@@ -38,10 +39,7 @@ class BlogScraper(Scraper):
         return True  # a listing has no text of its own, whatever `fetch_full_text` says
 
     def discover(self, page_url: str = "") -> Listing:
-        if "links" not in self.selectors:
-            raise NoLinksError("The source has no links selector.")
-        download = self._get_listing(page_url or self.setting.url)
-        found = self.parsers.read(readers.listing, download, self.selectors)
+        download, found = self._get_listing(page_url or self.setting.url)
         if not found.entries:
             return self._past_the_end(download) if page_url else self._no_links(download, found)
         jobs = tuple(self._job_for(entry) for entry in found.entries if self._is_wanted(entry))
@@ -55,8 +53,11 @@ class BlogScraper(Scraper):
             return replace(listing, warning=warning, proposed_selectors=proposed)
         return listing
 
-    def _get_listing(self, url: str) -> Download:
-        return self.web.get(url, PAGE, self.setting.secrets)
+    def _get_listing(self, url: str) -> tuple[Download, ListingPage]:
+        if self.setting.use_browser:
+            return render_listing(self.context, self.setting, url)
+        download = self.web.get(url, PAGE, self.setting.secrets)
+        return download, self.parsers.read(readers.listing, download, self.selectors)
 
     def _is_wanted(self, entry: Entry) -> bool:
         return urlsplit(entry.url).path.startswith(self.setting.path_prefix)

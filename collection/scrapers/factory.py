@@ -6,6 +6,7 @@ from collection.scrapers.base import Scraper
 from collection.scrapers.blog import BlogScraper
 from collection.scrapers.context import ScraperContext
 from collection.scrapers.rss import RssScraper
+from collection.scrapers.sitemap import SitemapScraper
 from processing.models import SourceType
 
 _SCRAPERS: dict[str, type[Scraper]] = {
@@ -26,4 +27,7 @@ class ScraperFactory:
 
     def create(self, setting: ScraperSetting, known_urls: Collection[str] = ()) -> Scraper:
         """`known_urls` are the posts that a blog has listed lately."""
-        return _SCRAPERS[setting.source_type](setting, self._context, known_urls=known_urls)
+        scraper = scraper_class(setting.source_type)
+        if scraper is BlogScraper and not (setting.selectors or {}).get("links"):
+            scraper = SitemapScraper
+        return scraper(setting, self._context, known_urls=known_urls)

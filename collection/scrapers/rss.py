@@ -1,10 +1,8 @@
 """Feeds: RSS, Atom and JSON Feed."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
-from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
 
@@ -16,9 +14,10 @@ from collection.extraction.results import Entry, Feed
 from collection.extraction.selectors import PAGE_KEYS
 from collection.models import Reason
 from collection.scrapers.base import Scraper
-from collection.scrapers.private_links import is_the_source, public_link
+from collection.scrapers.private_links import is_the_source, public_link, without_query
 from collection.scrapers.values import Listing, ScrapeJob
 from collection.web.client import FEED
+from collection.web.download import Download
 from processing.text.digests import digest
 from processing.text.links import arxiv_id, canonical_url
 
@@ -31,10 +30,12 @@ class RssScraper(Scraper):
     listing_policy = FEED
     has_guids = True
 
+    _served_from = ""  # where the last request for the feed ended
+
     def discover(self, page_url: str = "") -> Listing:
         if page_url:
             download = self.web.get(page_url, FEED, self.setting.secrets)
-            return self._listing(self.parsers.read(readers.feed, download))
+            return self._listing(self._read(download))
 
         today = timezone.now().date().isoformat()
         # Once a day the feed is asked for outright, in case its ETag or date never changes.
@@ -44,10 +45,10 @@ class RssScraper(Scraper):
         last = self.cursor
         if download.status != HTTPStatus.NOT_MODIFIED or not conditions:
             body = feed_digest(download.body.getvalue())
-            asked = {"read": today, "conditions": _conditions(download.headers), "body": body}
+            asked = {"read": today, "conditions": download.conditions(), "body": body}
             self.cursor = last | asked
         if self.cursor["body"] != last.get("body"):
-            feed = self.parsers.read(readers.feed, download)
+            feed = self._read(download)
             entries = sum(digest(e.guid, e.url, e.title, e.text) for e in feed.entries)
             self.cursor |= {"cut_off": feed.is_cut_off, "entries": entries}
             if entries != last.get("entries"):
@@ -56,6 +57,10 @@ class RssScraper(Scraper):
                 listing = self._listing(replace(feed, entries=(), next_page=""))
                 return replace(listing, moved_to=download.moved_to)
         return Listing((), self.cursor, warning=None, moved_to=download.moved_to)
+
+    def _read(self, download: Download) -> Feed:
+        self._served_from = download.url
+        return self.parsers.read(readers.feed, download)
 
     def _listing(self, feed: Feed) -> Listing:
         # arXiv's feeds hold one day's papers, so only a day without a poll loses any.
@@ -68,7 +73,7 @@ class RssScraper(Scraper):
             gap=_CUT_OFF if feed.is_cut_off else "",
             title=feed.title,
             next_page=feed.next_page,
-            is_whole_issue=is_recent and all(entry.announcement for entry in feed.entries),
+            stands_alone=is_recent and all(entry.announcement for entry in feed.entries),
         )
 
     def _jobs_for(self, entry: Entry, feed: Feed) -> Iterator[ScrapeJob]:
@@ -98,24 +103,18 @@ class RssScraper(Scraper):
                 "pdf_url": entry.url.replace("/abs/", "/pdf/"),
             }
         no_page = self._why_no_page(entry)
-        entry = entry if entry.url else replace(entry, url=feed.site_url or self.setting.url)
+        url = entry.url or feed.site_url or self.setting.url
+        entry = replace(entry, url=without_query(url) if self._is_the_feed(url) else url)
         return self.job_for(entry, no_page=no_page and no_page.value, **more)
 
+    def _is_the_feed(self, url: str) -> bool:
+        return any(is_the_source(url, own) for own in (self.setting.url, self._served_from))
+
     def _why_no_page(self, entry: Entry) -> Reason | None:
-        if not entry.url or is_the_source(entry.url, self.setting.url):
+        if not entry.url or self._is_the_feed(entry.url):
             return Reason.NO_LINK
         if entry.is_media:
             return Reason.MEDIA
         if arxiv_id(entry.url) and len(entry.text.split()) >= ABSTRACT_WORDS:
             return Reason.COMPLETE
         return None
-
-
-def _conditions(headers: Mapping[str, str]) -> dict[str, str]:
-    """The headers that will ask whether the feed has changed since this response."""
-    etag, modified = headers.get("ETag", ""), headers.get("Last-Modified", "")
-    with suppress(ValueError, OverflowError):
-        if parsedate_to_datetime(modified).timestamp() > timezone.now().timestamp() + 60:
-            modified = ""  # a date in the future would be answered with 304 until then
-    conditions = {"If-None-Match": etag.strip(), "If-Modified-Since": modified.strip()}
-    return {name: value for name, value in conditions.items() if value and value.isprintable()}

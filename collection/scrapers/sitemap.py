@@ -65,7 +65,7 @@ class SitemapScraper(BlogScraper):
             cursor={"sitemap": state.as_json()},
             warning=UNDATED if state.is_undated and state.has_older else "",
             gap=gap,
-            is_whole_issue=True,  # only what is new is listed
+            stands_alone=True,  # only what is new is listed
             has_more=bool(state.queue),
             has_older=state.has_older,
             is_older=is_older,

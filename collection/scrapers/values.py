@@ -143,7 +143,7 @@ class Listing:
 
     # A listing of linked pages names the next one, and the pipeline decides whether to go on.
     next_page: str = ""
-    is_whole_issue: bool = False  # it rightly has nothing in common with the listing before it
+    stands_alone: bool = False  # it need have nothing in common with the listing before it
 
     # A scraper that pages by itself says how far it is.
     has_more: bool = False

@@ -1,4 +1,35 @@
+from collections.abc import Collection, Mapping
+
 from django.db import models
+
+from processing.db.batches import batches
+from processing.text.digests import digest
+from processing.text.links import page_address
+
+_AT_ONCE = 2000
+
+
+def _key(url: str) -> int:
+    return digest(page_address(url))
+
+
+class AliasQuerySet(models.QuerySet["Alias"]):
+    def resolve(self, urls: Collection[str]) -> dict[str, str]:
+        """For each address that is an alias, its article's `url_hash`."""
+        keys = {url: _key(url) for url in urls}
+        found: dict[int, str] = {}
+        for some in batches(keys.values(), _AT_ONCE):
+            found.update(self.filter(pk__in=some).values_list("key", "url_hash"))
+        return {url: found[key] for url, key in keys.items() if found.get(key)}
+
+    def add(self, url_hashes: Mapping[str, str]) -> None:
+        """Makes each address an alias of the article with that hash, unless it is taken."""
+        rows = [Alias(_key(url), url_hash) for url, url_hash in url_hashes.items()]
+        self.bulk_create(sorted(rows, key=lambda row: row.key), ignore_conflicts=True)
+
+    def mark_shared(self, urls: Collection[str]) -> None:
+        """These addresses have led to different articles, and so stand for none."""
+        self.filter(pk__in=[_key(url) for url in urls]).update(url_hash="")
 
 
 class Alias(models.Model):
@@ -8,6 +39,8 @@ class Alias(models.Model):
     # Not a foreign key, so that a deleted article does not return under its other address.
     # Empty once the address has turned out to serve several articles.
     url_hash = models.CharField(max_length=64, blank=True)
+
+    objects = AliasQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()

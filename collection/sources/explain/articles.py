@@ -10,8 +10,7 @@ from collection.models import EntryState, ListedEntry, Reason, ScraperSetting
 from collection.pipeline.identity import link_key
 from collection.scrapers.factory import scraper_class
 from collection.sources.explain.answers import MOST_ANSWERS, Answer, Disposition, dated, sentences
-from processing.ingest import aliases
-from processing.models import Article, DeletedArticle, FailedTask, Origin, Stage, TextSource
+from processing.models import Alias, Article, DeletedArticle, FailedTask, Origin, Stage, TextSource
 from processing.models.url_hash import UrlHash
 from processing.text.links import page_address
 
@@ -69,7 +68,7 @@ def _entries_at(url: str) -> list[ListedEntry]:
 def _hashes_without_entries(url: str) -> set[str]:
     """The address may be an alias, or of an article that has outlived its source's entries."""
     hashes = {UrlHash.from_url(spelling).value for spelling in spellings(url)}
-    hashes.update(aliases.resolve([url]).values())
+    hashes.update(Alias.objects.resolve([url]).values())
     if Article.objects.filter(url_hash__in=hashes).exists():
         return hashes
     # Entries that share a link were hashed with a key, which went with their source.

@@ -13,9 +13,9 @@ from collection.scrapers.values import Listing, ScrapedArticle, ScrapeJob
 from collection.sources.preview.previewer import OutOfTimeError, Previewer, open_previewer
 from collection.web.client import PAGE
 from collection.web.errors import FetchError
-from processing.ingest import aliases
 from processing.ingest.dedup import DedupService
 from processing.keywords import KeywordFilter, KeywordMatch
+from processing.models import Alias
 from processing.models.url_hash import UrlHash
 
 SAMPLES = 3
@@ -112,7 +112,7 @@ def _judge(job: ScrapeJob, article: ScrapedArticle | None, keywords: KeywordFilt
 
 
 def _stored_among(urls: Collection[str]) -> set[str]:
-    hashes = {url: UrlHash.from_url(url).value for url in urls} | aliases.resolve(urls)
+    hashes = {url: UrlHash.from_url(url).value for url in urls} | Alias.objects.resolve(urls)
     known = DedupService().ids(list(hashes.values()))
     return {url for url, url_hash in hashes.items() if url_hash in known}
 

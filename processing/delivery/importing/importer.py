@@ -11,10 +11,10 @@ from processing.db.names import named
 from processing.delivery.importing.files import Entry, Refusal, read_entries
 from processing.delivery.importing.schema import ArticleRecord, PaperRecord
 from processing.events import ArticleOutcome, ArticleScrapedEvent
-from processing.ingest import aliases, memberships
+from processing.ingest import memberships
 from processing.ingest.dedup import DedupService
 from processing.ingest.use_cases import ProcessScrapedArticleUseCase
-from processing.models import Article, ArxivMetadata, Origin, SourceType, Topic
+from processing.models import Alias, Article, ArxivMetadata, Origin, SourceType, Topic
 from processing.review.findings import Findings
 from processing.review.importing import ImportedAnalysis, import_analyses
 from processing.text.cleaning import storable
@@ -116,7 +116,7 @@ class Importer:
         ids = dedup.ids([record.url_hash for record in records])
         unknown = [record for record in records if record.url_hash not in ids]
         # An entry that shares its link with others is told apart by its hash alone.
-        hashes = aliases.resolve([record.url for record in unknown if record.owns_its_url])
+        hashes = Alias.objects.resolve([record.url for record in unknown if record.owns_its_url])
         for record in unknown:
             record.url_hash = hashes.get(record.url, record.url_hash)
         ids |= dedup.ids(hashes.values())

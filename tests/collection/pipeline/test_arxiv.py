@@ -233,3 +233,11 @@ def test_a_paper_that_another_source_stores_meanwhile_still_gets_its_pdf(site, a
     site["/api/query"] = store_between_the_pages
     run()
     assert ArxivMetadata.objects.get().pdf_available
+
+
+def test_a_page_of_nothing_but_new_papers_is_no_gap(arxiv):
+    arxiv.add(days_ago=10)
+    run()
+    arxiv.add(7)
+    run()
+    assert not ScraperSetting.objects.get().gap

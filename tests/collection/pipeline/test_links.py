@@ -3,8 +3,7 @@
 import pytest
 
 from collection.models import ScraperSetting
-from processing.ingest import aliases
-from processing.models import Article, FailedTask
+from processing.models import Alias, Article, FailedTask
 from tests.factories import SourceFactory
 from tests.running import run, titles
 from tests.samples import feed, item, listing, page, prose, publish
@@ -102,7 +101,7 @@ def test_an_alias_is_not_downloaded_and_does_not_bring_a_deleted_article_back(si
     site["/story"], site["/r/1"] = page("Story"), redirect("/story")
     follow(site, "/proxy", item(site.url("/r/1"), "Story"))
     run()
-    assert aliases.resolve([site.url("/story")]) == {
+    assert Alias.objects.resolve([site.url("/story")]) == {
         site.url("/story"): Article.objects.get().url_hash
     }
     Article.objects.all().delete()
@@ -173,7 +172,7 @@ def test_a_link_post_keeps_the_comment_and_the_article_each_under_its_own_name(s
         '<feed xmlns="http://www.w3.org/2005/Atom"><title>Links</title><entry><id>tag:7</id>'
         f'<title>About time</title><link rel="alternate" href="{site.url("/story")}"/>'
         f'<link rel="related" href="{site.url("/linked/7")}"/><author><name>Linker</name></author>'
-        "<content>I have been asking for this for years, and here it is at last.</content></entry></feed>"
+        "<content>I have been asking for this for years, and here it is.</content></entry></feed>"
     )
     SourceFactory(url=site.url("/links"))
     run()

@@ -9,9 +9,8 @@ from django.utils import timezone
 from processing.delivery.importing import files, importer
 from processing.delivery.importing.importer import Importer
 from processing.events import article_processed
-from processing.ingest import aliases
 from processing.ingest.memberships import add_sources, add_topics
-from processing.models import Analysis, Article, DeletedArticle, Origin, Topic
+from processing.models import Alias, Analysis, Article, DeletedArticle, Origin, Topic
 from processing.models.revision import Revision
 from processing.models.url_hash import UrlHash
 from processing.review import decisions
@@ -111,7 +110,7 @@ def test_an_analysis_to_check_is_no_persons():
 
 def test_an_article_is_known_by_its_alias_and_despite_tracking_or_a_papers_version():
     stored = ArticleFactory(url=TIDES["url"])
-    aliases.add({"https://short.example/1": stored.url_hash})
+    Alias.objects.add({"https://short.example/1": stored.url_hash})
     ArticleFactory(url="https://arxiv.org/abs/2613.00001")
     urls = (
         *("https://short.example/1", f"{stored.url}?utm_source=x"),
