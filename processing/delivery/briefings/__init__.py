@@ -1,0 +1,1 @@
+"""Turns what people marked relevant into numbered issues, for one topic or for all."""
