@@ -6,12 +6,16 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
+from uuid import uuid4
 
 import psutil
+import psycopg
 
 PROJECT = Path(__file__).resolve().parent.parent
 
@@ -57,6 +61,18 @@ def _watch(pid: int, peaks: list[float], done: threading.Event) -> None:
         with suppress(psutil.NoSuchProcess):
             family = [parent := psutil.Process(pid), *parent.children(recursive=True)]
             peaks.append(sum(member.memory_info().rss for member in family) / 2**20)
+
+
+@contextmanager
+def scratch_database(server_url: str) -> Iterator[str]:
+    """The address of a new, empty database on that PostgreSQL server."""
+    name = f"benchmark_{uuid4().hex}"
+    with psycopg.connect(server_url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
+        finally:
+            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @dataclass(frozen=True, slots=True)
