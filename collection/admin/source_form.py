@@ -1,5 +1,6 @@
 """A source in ordinary fields: no JSON, and no secret that can be read back."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -82,6 +83,7 @@ class SourceForm(forms.ModelForm):  # type: ignore[type-arg]
             *("interval_minutes", "fetch_full_text", "fetch_pdf", "pdf_if_relevant"),
             *("use_browser", "path_prefix", "prompt_override"),
         )
+        field_classes = {"topic": partial(forms.ModelChoiceField, empty_label="No topic")}
         widgets = {
             "arxiv_query": CodeInput,
             "path_prefix": CodeInput,

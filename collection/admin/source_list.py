@@ -23,7 +23,10 @@ class StateFilter(admin.SimpleListFilter):
     title = parameter_name = "state"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(ATTENTION, "Needs attention"), *((state.key, state.label) for state in STATES)]
+        """Only the states that some source is in, and the one that is chosen."""
+        ranks = set(model_admin.get_queryset(request).order_by().values_list("health", flat=True))
+        shown = [s for rank, s in enumerate(STATES) if rank in ranks or s.key == self.value()]
+        return [(ATTENTION, "Needs attention"), *((state.key, state.label) for state in shown)]
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         if not (wanted := self.value()):

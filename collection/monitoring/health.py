@@ -61,7 +61,7 @@ STATES = (
         "gap",
         "Entries missed",
         "warning",
-        "Look on the site for what it published then, and add what matters by hand.",
+        "Look on the site for what is missing, and add what matters by hand.",
         ~Q(gap=""),
     ),
     _after_run(
@@ -90,7 +90,7 @@ STATES = (
         "stuck",
         "Articles stuck",
         "warning",
-        "Some of its articles could not be fetched yet. Retry or resolve them under Failures.",
+        "Some of what it listed could not be fetched. Retry or resolve that under Failures.",
         Q(stuck__gt=0),
     ),
     State(

@@ -100,7 +100,7 @@ def test_a_form_left_open_keeps_a_colleagues_changes_and_offers_its_selectors(lo
     page.goto(f"{SOURCES}{source.pk}/change/")
     meanwhile = {"enabled": False, "topic": TopicFactory(), "prompt_override": "Other"}
     ScraperSetting.objects.update(**meanwhile)
-    page.get_by_text("Each article's page").click()
+    page.get_by_role("heading", name="Each article's page").click()
     page.get_by_label("Title:").fill("h1")
     page.get_by_role("button", name="Test").click()
     expect(page.locator(".sample")).to_contain_text("Stored already")
