@@ -1,6 +1,7 @@
 """Saves how far a source has been listed, and what its listing showed."""
 
 import logging
+from dataclasses import replace
 from typing import Any
 
 from django.utils import timezone
@@ -13,6 +14,7 @@ from collection.scrapers.base import settings_hash
 from collection.scrapers.private_links import without_query
 from collection.scrapers.values import Listing
 from processing.text.cleaning import one_line, storable
+from processing.text.digests import digest
 
 logger = logging.getLogger(__name__)
 
@@ -40,16 +42,11 @@ def save_bookmark(source_run: SourceRun, listing: Listing, *, has_new_entries: b
         )
         status["shortened_interval"] = min(max(interval // 2, SHORTEST_INTERVAL), interval)
 
-    if (
-        listing.has_older is not None
-        or "older" in source.cursor.get("paging", {})
-        or pager.has_older
-    ):
-        status["has_older"] = pager.has_older if listing.has_older is None else listing.has_older
-        status["wants_older"] = source.wants_older and status["has_older"]
-    status["gap"] = storable(pager.gap)
-    own = {"settings_hash": settings_hash(source), "paging": pager.as_cursor()}
-    status["cursor"] = listing.cursor | own
+    paging = replace(pager.state, source=digest(source.url))
+    has_older = bool(paging.older) if listing.has_older is None else listing.has_older
+    status |= {"has_older": has_older, "wants_older": source.wants_older and has_older}
+    status["gap"] = storable(paging.gap)
+    status["cursor"] = paging.saved_in(listing.cursor | {"settings_hash": settings_hash(source)})
 
     if changes := {name: value for name, value in status.items() if getattr(source, name) != value}:
         vars(source).update(changes)

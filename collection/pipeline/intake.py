@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from collection.models import ListedEntry
-from collection.pipeline.identity import identify, link_key
+from collection.pipeline.identity import Listed, identify, link_key
 from collection.pipeline.relinking import path_of, under_first_links
 from collection.pipeline.source_run import Item, SourceRun
 from collection.scrapers.values import Listing, ScrapeJob
@@ -31,21 +31,23 @@ def identify_all(listings: Sequence[tuple[SourceRun, Listing]]) -> list[Item]:
         is_newest = source_run.pager.reads_the_newest and not listing.is_older
         met = []
         for listed in identified:
-            entry, link = listed.entry, listed.job.link
+            entry = listed.entry
             if entry.url_hash not in source_run.seen:  # listing pages overlap
                 source_run.seen.add(entry.url_hash)
                 entry.seen_at = source_run.started_at
                 if entry.pk is None and is_newest:
                     entry.priority = int(source_run.started_at.timestamp() * 1000)
-                # Only the first move counts, or a link that is always new would always be fetched.
-                has_moved = listed.former_link == entry.url and path_of(
-                    link or entry.url
-                ) != path_of(entry.url)
-                met.append(Item(source_run, listed.job, entry, has_moved))
+                met.append(Item(source_run, listed.job, entry, _has_moved(listed)))
         if all(item.job.metadata.get("published") for item in met):
             met.sort(key=lambda item: item.job.published_at or source_run.started_at, reverse=True)
         items += met
     return items
+
+
+def _has_moved(listed: Listed) -> bool:
+    """Only the first move counts, or a link that is always new would always be fetched."""
+    url, link = listed.entry.url, listed.job.link
+    return bool(link) and listed.former_link == url and path_of(link) != path_of(url)
 
 
 def _recall(memory: _Memory, jobs: Iterable[ScrapeJob]) -> None:

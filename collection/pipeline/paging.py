@@ -1,19 +1,17 @@
-"""Decides how far to follow a listing's pages, and knows what is left and what is lost.
+"""Decides how far to follow a listing's pages.
 
-All that it knows is saved in the source's cursor together with the entries, so paging goes on
-over as many runs as it takes.
+Its state is saved together with the entries, so paging goes on over as many runs as it takes.
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from datetime import datetime
-from enum import StrEnum
 from http import HTTPStatus
-from typing import Any
 
 from django.utils import timezone
 
 from collection.models import ListedEntry
+from collection.pipeline.paging_state import Goal, PagingState, UnreadPage
 from collection.scrapers.base import Scraper
 from collection.scrapers.values import Listing
 from collection.web.errors import FetchError, StatusError
@@ -23,45 +21,23 @@ PAGES_PER_RUN = 10  # and in a first collection
 LAST_PAGE = 2000  # some listings never end
 
 
-class Goal(StrEnum):
-    FIRST = "first"  # a first collection, which stops at its limit
-    CATCH_UP = "catch_up"  # on until known entries are met
-    OLDER = "older"  # on to the end, as an editor asked
-
-
-@dataclass(frozen=True, slots=True)
-class Bookmark:
-    """A page that is still to be read, and why."""
-
-    url: str  # empty for the first page
-    number: int
-    goal: str
-    known_up_to: int = 0  # entries with a higher id came after this walk began
-    has_met_known: bool = False
-    fault: str = ""  # why the last try failed
-
-
 class Pager:
     def __init__(self, scraper: Scraper, last_entry: int) -> None:
         self._scraper, source = scraper, scraper.setting
-        self._state: dict[str, Any] = dict(source.cursor.get("paging", {}))
-        is_elsewhere = self._state.get("source") not in (None, digest(source.url))
-        if is_elsewhere:
-            self._state = {}
-        self._left = [Bookmark(**page) for page in self._state.get("left", [])]
-        if source.wants_older and (older := self._state.pop("older", "")):
-            self._left.append(Bookmark(older, PAGES_PER_RUN + 1, Goal.OLDER))
-        # Mended selectors may lead to what was lost.
-        last_entry = (
-            self._state.get("lost_after", last_entry) if scraper.settings_changed else last_entry
-        )
-        goal = Goal.FIRST if is_elsewhere or not source.listed_at else Goal.CATCH_UP
-        self._head = Bookmark("", 1, goal, last_entry)
-        self._current = self._head
-        self._tried: set[str] = {source.url}
+        self.state = PagingState.of(source.cursor)
+        if has_new_address := self.state.source not in (None, digest(source.url)):
+            self.state = PagingState()
+        if source.wants_older and self.state.older:
+            self.state.left.append(UnreadPage(self.state.older, PAGES_PER_RUN + 1, Goal.OLDER))
+            self.state.older = ""
+        if scraper.settings_changed and self.state.lost_after is not None:
+            last_entry = self.state.lost_after  # mended selectors may lead to what was lost
+        goal = Goal.FIRST if has_new_address or not source.listed_at else Goal.CATCH_UP
+        self._first = self._current = UnreadPage("", 1, goal, last_entry)
+        self._tried = {source.url}
         self._met: set[str] = set()  # the hashes of the entries on the pages read
-        self._is_own_walk = True  # the current page was reached from this run's first page
-        self._oldest: datetime | None = None
+        self._dates: list[datetime] = []
+        self.reads_the_newest = True  # the current page was reached from this run's first
         self.has_rolled_over = False
 
     @property
@@ -71,131 +47,84 @@ class Pager:
     @property
     def is_behind(self) -> bool:
         """Whether there are pages left that another run could read at once."""
-        return any(not page.fault for page in self._left)
-
-    @property
-    def reads_the_newest(self) -> bool:
-        return self._is_own_walk
-
-    @property
-    def has_older(self) -> bool:
-        return "older" in self._state
-
-    @property
-    def gap(self) -> str:
-        gaps = [
-            self._state.get("missing", ""),
-            _lost(*self._state["lost"]) if "lost" in self._state else "",
-        ]
-        for page in self._left:
-            if page.fault:
-                gaps.append(f"Page {page.number} of the listing was not read. {page.fault}")
-            elif page.goal == Goal.CATCH_UP:
-                gaps.append(f"The listing is not read yet from page {page.number} on.")
-        return " ".join(filter(None, gaps))
-
-    def as_cursor(self) -> dict[str, Any]:
-        left = [asdict(page) for page in self._left]
-        return self._state | {"source": digest(self._scraper.setting.url), "left": left}
+        return any(not page.fault for page in self.state.left)
 
     def turn(self) -> bool:
         """Goes to the next page that this run should read, if there is one."""
-        untried = [page for page in self._left if page.url not in self._tried]
+        untried = [page for page in self.state.left if page.url not in self._tried]
         if not untried or len(self._tried) >= PAGES_PER_RUN:
             return False
-        self._is_own_walk &= untried[0].known_up_to == self._head.known_up_to
         self._current = untried[0]
         self._tried.add(self._current.url)
+        self.reads_the_newest &= self._current.known_up_to == self._first.known_up_to
         return True
 
     def note_page(self, listing: Listing, entries: Sequence[ListedEntry]) -> None:
         """Call it before the page's entries are saved, while the new ones have no id."""
         page = self._take_current()
-        if page is self._head and listing.warning is not None:
-            self._state["missing"] = listing.gap
-        if page is self._head and not entries:
+        if page is self._first and listing.warning is not None:
+            self.state.missing = listing.gap
+        if page is self._first and not entries:
             return
         # Pinned posts come on every page, and "load more" keeps all that it showed before.
         entries = [entry for entry in entries if entry.url_hash not in self._met]
         self._met.update(entry.url_hash for entry in entries)
-        known = [entry for entry in entries if entry.pk and entry.pk <= page.known_up_to]
+        known = sum(bool(entry.pk and entry.pk <= page.known_up_to) for entry in entries)
+        has_new = known < len(entries)
         page = replace(page, has_met_known=page.has_met_known or bool(known))
-        dates = [date for job in listing.jobs if (date := job.published_at)]
-        self._oldest = min(dates, default=self._oldest)
+        self._dates += filter(None, (job.published_at for job in listing.jobs))
         # With nothing further on it, the site has ignored the page's number.
         next_page = listing.next_page if entries and page.number < LAST_PAGE else ""
 
-        is_caught_up = bool(known) and (
-            len(known) == len(entries) or not self._scraper.pins_entries
-        )
+        is_caught_up = known and not (has_new and self._scraper.pins_entries)
         if page.goal == Goal.CATCH_UP and is_caught_up:
-            self._catch_up(page, next_page)
+            self._forget_loss_before(page)
+            if self._scraper.settings_changed and self._scraper.judges_by_text:
+                self._go_on(replace(page, goal=Goal.REJUDGE), next_page, has_new=False)
         elif next_page:
-            self._go_on(page, next_page)
+            self._go_on(page, next_page, has_new=has_new)
         elif page.goal == Goal.CATCH_UP and not listing.stands_alone:
             self._end_early(page, has_lost_its_way=bool(listing.proposed_selectors))
-        if page.number == 1 and dates:
-            self._state["newest"] = min(max(dates), timezone.now()).isoformat()
+        if page.number == 1 and self._dates:
+            self.state.newest = min(max(self._dates), timezone.now()).isoformat()
 
     def note_failure(self, error: FetchError) -> bool:
         """A later page failed. Returns whether that is a fault, and not just the listing's end."""
         page = self._take_current()
         status = error.download.status if isinstance(error, StatusError) else None
-        if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE) and (
-            page.goal != Goal.CATCH_UP or page.has_met_known
-        ):
+        may_end_here = page.goal != Goal.CATCH_UP or page.has_met_known
+        if may_end_here and status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
             return False
-        self._left.append(replace(page, fault=str(error)))
+        self.state.left.append(replace(page, fault=str(error)))
         return True
 
-    def _take_current(self) -> Bookmark:
-        self._left = [page for page in self._left if page is not self._current]
+    def _take_current(self) -> UnreadPage:
+        self.state.left = [page for page in self.state.left if page is not self._current]
         return self._current
 
-    def _go_on(self, page: Bookmark, url: str) -> None:
-        if page.goal == Goal.FIRST and page.number >= PAGES_PER_RUN:
-            self._state["older"] = url
-        elif url not in self._tried and all(left.url != url for left in self._left):
-            self._left.insert(0, replace(page, url=url, number=page.number + 1, fault=""))
+    def _go_on(self, page: UnreadPage, url: str, *, has_new: bool) -> None:
+        if page.goal in (Goal.FIRST, Goal.REJUDGE) and page.number >= PAGES_PER_RUN:
+            if has_new or page.goal == Goal.FIRST:
+                self.state.older = url
+        elif url and url not in {*self._tried, *(left.url for left in self.state.left)}:
+            self.state.left.insert(0, replace(page, url=url, number=page.number + 1, fault=""))
 
-    def _catch_up(self, page: Bookmark, next_page: str) -> None:
-        self._forget_loss_before(page)
-        if next_page and self._scraper.settings_changed and self._scraper.judges_by_text:
-            self._go_on(replace(page, goal=Goal.FIRST), next_page)  # to judge dropped posts again
-
-    def _end_early(self, page: Bookmark, *, has_lost_its_way: bool) -> None:
+    def _end_early(self, page: UnreadPage, *, has_lost_its_way: bool) -> None:
         """The listing ends with new entries. If it had no known one at all, it has rolled over."""
-        newest = self._state.get("newest")
-        reaches_back = newest and self._oldest and self._oldest < datetime.fromisoformat(newest)
-        if page.has_met_known or reaches_back:
-            if has_lost_its_way:
-                self._state.setdefault("lost_after", page.known_up_to)
-            elif page.number > 1:
-                self._forget_loss_before(page)
-            return
-        self.has_rolled_over = True
-        now, listed_at = timezone.now(), self._scraper.setting.last_success_at
-        since = self._state.get("lost", [newest or (listed_at or now).isoformat()])[0]
-        self._state["lost"] = [since, min(self._oldest or now, now).isoformat()]
-        self._state.setdefault("lost_after", page.known_up_to)
+        state, now = self.state, timezone.now()
+        since = datetime.fromisoformat(state.newest) if state.newest else None
+        later = [date for date in self._dates if not since or date >= since]
+        reaches_back = len(later) < len(self._dates) / 2
+        self.has_rolled_over = not (page.has_met_known or reaches_back)
+        if self.has_rolled_over:
+            until = min([*later, now])
+            since = since or min(self._scraper.setting.last_success_at or now, until)
+            state.lost = [state.lost[0] if state.lost else since.isoformat(), until.isoformat()]
+        if self.has_rolled_over or has_lost_its_way:
+            state.lost_after = page.known_up_to if state.lost_after is None else state.lost_after
+        elif page.number > 1:
+            self._forget_loss_before(page)
 
-    def _forget_loss_before(self, page: Bookmark) -> None:
-        if page.known_up_to == self._state.get("lost_after"):
-            self._state.pop("lost_after")
-            self._state.pop("lost", None)
-
-
-def without_gaps(cursor: dict[str, Any]) -> dict[str, Any]:
-    """The cursor once an editor has accepted that what cannot be read is lost."""
-    paging = cursor.get("paging", {})
-    kept = {key: value for key, value in paging.items() if key not in ("lost", "missing")}
-    left = [page for page in paging.get("left", []) if not page["fault"]]
-    return cursor | {"paging": kept | {"left": left}}
-
-
-def _lost(since: str, until: str) -> str:
-    first, last = (timezone.localtime(datetime.fromisoformat(end)) for end in (since, until))
-    return (
-        f"Entries between {first:%Y-%m-%d %H:%M} and {last:%Y-%m-%d %H:%M %Z} may be missing: "
-        "the listing had nothing in common with the one before."
-    )
+    def _forget_loss_before(self, page: UnreadPage) -> None:
+        if page.known_up_to == self.state.lost_after:
+            self.state.lost_after, self.state.lost = None, []

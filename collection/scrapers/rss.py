@@ -52,7 +52,8 @@ class RssScraper(Scraper):
             entries = sum(digest(e.guid, e.url, e.title, e.text) for e in feed.entries)
             self.cursor |= {"cut_off": feed.is_cut_off, "entries": entries}
             if entries != last.get("entries"):
-                return replace(self._listing(feed), moved_to=download.moved_to)
+                listing = replace(self._listing(feed), moved_to=download.moved_to)
+                return replace(listing, stands_alone=True) if last.get("entries") == 0 else listing
             if (feed.warning, feed.is_cut_off) != (self.setting.listing_warning, last["cut_off"]):
                 listing = self._listing(replace(feed, entries=(), next_page=""))
                 return replace(listing, moved_to=download.moved_to)

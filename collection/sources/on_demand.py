@@ -13,7 +13,7 @@ from collection.models import EntryState, ListedEntry, Reason, ScraperSetting
 from collection.models.entry import UNFINISHED
 from collection.pipeline import retries, single
 from collection.pipeline.identity import link_key
-from collection.pipeline.paging import without_gaps
+from collection.pipeline.paging_state import PagingState
 from collection.scrapers.factory import scraper_class
 from processing import analysis
 from processing.db.batches import batches
@@ -47,8 +47,9 @@ def collect_older(sources: QuerySet[ScraperSetting]) -> int:
 def dismiss_gap(sources: QuerySet[ScraperSetting]) -> None:
     """An editor has seen the gap, and accepts that it cannot be filled."""
     for source in ScraperSetting.objects.filter(pk__in=sources.values("pk")).exclude(gap=""):
+        paging = PagingState.of(source.cursor).without_gaps()
         ScraperSetting.objects.filter(pk=source.pk).update(
-            gap="", cursor=without_gaps(source.cursor)
+            gap=paging.gap, cursor=paging.saved_in(source.cursor)
         )
 
 
@@ -112,9 +113,7 @@ def retry(failures: QuerySet[FailedTask]) -> int:
         if hashes := [row.url_hash for row in by_stage[Stage.RECEIVER]]:
             transaction.on_commit(partial(async_task, f"{__name__}.announce_again", hashes))
             tried += len(hashes)
-        if analysis.is_on() and (hashes := [row.url_hash for row in by_stage[Stage.ANALYSE]]):
-            analysis.retry(hashes)
-            tried += len(hashes)
+        tried += analysis.retry(row.url_hash for row in by_stage[Stage.ANALYSE])
     return tried
 
 

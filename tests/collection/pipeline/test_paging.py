@@ -168,3 +168,21 @@ def test_an_interval_of_one_minute_is_due_at_the_next_minute(site):
     assert not ScraperSetting.objects.due().exists()
     let_pass(seconds=55)
     assert ScraperSetting.objects.due().exists()
+
+
+def test_a_feed_that_was_empty_in_between_has_not_rolled_over(site):
+    SourceFactory(url=site.url("/feed"))
+    for names in ("a", "", "b"):
+        publish(site, *names)
+        run()
+    assert not source().gap
+
+
+def test_new_keywords_do_not_make_a_whole_blog_claim_older_posts(site):
+    Archive(site, "blog", per_page=1).post(PAGES_PER_RUN + 1)
+    run()
+    on_demand.collect_older(ScraperSetting.objects.all())
+    run()
+    ScraperSetting.objects.update(keywords=["-sponsored"])
+    run()
+    assert not source().has_older
