@@ -17,6 +17,7 @@ from collection.pipeline.paging_state import PagingState
 from collection.scrapers.factory import scraper_class
 from processing import analysis
 from processing.db.batches import batches
+from processing.delivery.webhooks import sending
 from processing.ingest.announcements import announce
 from processing.ingest.dedup import DedupService
 from processing.models import Article, FailedTask, Stage, TextSource
@@ -113,7 +114,9 @@ def retry(failures: QuerySet[FailedTask]) -> int:
         if hashes := [row.url_hash for row in by_stage[Stage.RECEIVER]]:
             transaction.on_commit(partial(async_task, f"{__name__}.announce_again", hashes))
             tried += len(hashes)
-        tried += analysis.retry(row.url_hash for row in by_stage[Stage.ANALYSE])
+        if analysis.is_on():
+            tried += analysis.retry([row.url_hash for row in by_stage[Stage.ANALYSE]])
+        tried += sending.retry(by_stage[Stage.WEBHOOK])
     return tried
 
 
