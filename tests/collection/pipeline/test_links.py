@@ -164,13 +164,14 @@ def test_a_one_item_feed_with_one_title_loses_no_entry(site):
     assert sorted(Article.objects.values_list("content", flat=True)) == ["v1", "v2"]
 
 
-def test_a_link_post_keeps_the_comment_and_the_article_each_under_its_own_name(site):
-    site["/story"] = page("The story").replace(
+def test_a_link_post_keeps_the_comment_and_the_article_each_under_its_own_name(site, new_site):
+    publisher = new_site()
+    publisher["/story"] = page("The story").replace(
         "<head>", '<head><meta name="author" content="The Desk">'
     )
     site["/links"] = Reply(
         '<feed xmlns="http://www.w3.org/2005/Atom"><title>Links</title><entry><id>tag:7</id>'
-        f'<title>About time</title><link rel="alternate" href="{site.url("/story")}"/>'
+        f'<title>About time</title><link rel="alternate" href="{publisher.url("/story")}"/>'
         f'<link rel="related" href="{site.url("/linked/7")}"/><author><name>Linker</name></author>'
         "<content>I have been asking for this for years, and here it is.</content></entry></feed>"
     )
