@@ -15,11 +15,11 @@ from collection.models import ScraperSetting
 from collection.scrapers.values import Listing
 from collection.sources.editing import same_source
 from collection.sources.naming import ONE_PAPER, FreeNames
-from collection.sources.preview.detection import (
+from collection.sources.preview.detection import detect
+from collection.sources.preview.drafts import (
     Detection,
     NeedsBrowserError,
     SingleArticleError,
-    detect,
     draft,
 )
 from collection.sources.preview.previewer import open_previewer

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
 
-from collection.sources.preview.detection import Detection, NeedsBrowserError, SingleArticleError
+from collection.sources.preview.drafts import Detection, NeedsBrowserError, SingleArticleError
 from collection.web.browser.installation import browser_problem
 from collection.web.client import ARXIV_QUERY
 from collection.web.errors import FetchError

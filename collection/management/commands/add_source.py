@@ -8,7 +8,8 @@ from collection.management.detections import add_reading_options, describe, plai
 from collection.models import ScraperSetting
 from collection.sources.editing import same_source
 from collection.sources.naming import FreeNames
-from collection.sources.preview.detection import detect, draft
+from collection.sources.preview.detection import detect
+from collection.sources.preview.drafts import draft
 from collection.sources.preview.previewer import open_previewer
 from collection.sources.topics import TopicPlanner
 from processing.management.base import GleaneryCommand, program

@@ -7,7 +7,8 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from collection.management.detections import add_reading_options, describe, plain_errors, time_limit
-from collection.sources.preview.detection import Detection, detect, draft
+from collection.sources.preview.detection import detect
+from collection.sources.preview.drafts import Detection, draft
 from collection.sources.preview.previewer import open_previewer, open_saved_copy
 from collection.web.download import MEGABYTE, Body
 from processing.management.base import GleaneryCommand, UsageError

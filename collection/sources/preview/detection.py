@@ -3,24 +3,28 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 from urllib.parse import urljoin, urlsplit
 
 from collection.extraction import readers
-from collection.extraction.results import Suggestion, Survey
+from collection.extraction.results import Survey
 from collection.models import Condition, ScraperSetting
 from collection.models.secret_headers import split_credentials
 from collection.models.source import LONGEST_URL
 from collection.scrapers.sitemap_lookup import (
-    SitemapProposal,
-    find_sitemap,
     is_sitemap,
     propose_for_sitemap,
 )
-from collection.scrapers.values import Listing
-from collection.sources.naming import arxiv_api_fields, source_fields, web_address
-from collection.sources.preview.previewer import OutOfTimeError, Previewer, goes_on
+from collection.sources.naming import arxiv_api_fields, web_address
+from collection.sources.preview.blogs import as_blog, as_sitemap
+from collection.sources.preview.drafts import (
+    Detection,
+    SingleArticleError,
+    draft,
+    listed,
+    redraft,
+)
+from collection.sources.preview.previewer import OutOfTimeError, Previewer
 from collection.web.client import FEED, PAGE
 from collection.web.download import Download
 from collection.web.errors import FetchError, StatusError, UnusableError
@@ -37,39 +41,6 @@ _FIRST_TELLING_TAG = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Detection:
-    source: ScraperSetting  # unsaved, under a name that may be taken
-    listing: Listing
-    suggestions: tuple[Suggestion, ...] = ()  # for a blog's links; the first is in use
-    page_url: str = ""  # the page that led to this feed, if it also lists posts itself
-    notes: tuple[str, ...] = ()
-    is_from_article: bool = False  # the address was one article's, and this is its site's feed
-    needs_browser: bool = False  # its pages are built by JavaScript
-
-    @property
-    def has_more(self) -> bool:
-        return goes_on(self.listing)
-
-
-class SingleArticleError(UnusableError):
-    def __init__(self, listing_urls: tuple[str, ...] = ()) -> None:
-        super().__init__("This is a single article, not a feed or a list of posts.")
-        self.listing_urls = listing_urls  # where its site may list its posts
-
-
-class NeedsBrowserError(UnusableError):
-    def __init__(self) -> None:
-        super().__init__("The page needs JavaScript to show its posts.")
-
-
-def draft(typed: str) -> ScraperSetting:
-    """The source as far as the address alone tells. Raises ValidationError if it is none."""
-    source = ScraperSetting(**source_fields(typed))
-    source.hide_credentials()
-    return source
-
-
 def detect(
     previewer: Previewer,
     typed: str,
@@ -81,20 +52,20 @@ def detect(
     """Raises FetchError when there is nothing to collect, or nothing of the wanted type."""
     source = draft(typed)
     if source.source_type == SourceType.ARXIV and wanted_type in ("", SourceType.ARXIV):
-        return _listed(previewer, source)
+        return listed(previewer, source)
     if wanted_type == SourceType.ARXIV:
-        return _listed(previewer, _changed(source, **arxiv_api_fields(source.url)))
+        return listed(previewer, redraft(source, **arxiv_api_fields(source.url)))
     if source.source_type == SourceType.ARXIV:  # but it is wanted as something else
         url, _ = split_credentials(web_address(typed))
-        source = _changed(source, source_type=SourceType.RSS, url=url)
+        source = redraft(source, source_type=SourceType.RSS, url=url)
 
     source.use_browser, source.path_prefix = use_browser, path_prefix
     download = _download(previewer, source, typed, wanted_type)
     if wanted_type != SourceType.RSS and is_sitemap(download):
         proposal = previewer.call(propose_for_sitemap, previewer.web, download, source.secrets)
-        return _as_sitemap(previewer, source, proposal)
+        return as_sitemap(previewer, source, proposal)
     if wanted_type == SourceType.BLOG:
-        return _as_blog(previewer, source, download, previewer.survey(source, download))
+        return as_blog(previewer, source, download, previewer.survey(source, download))
     if download.body.getvalue().lstrip().startswith(b"%PDF-"):
         raise SingleArticleError
     if not wanted_type and _answers_as_arxiv(previewer, download):
@@ -131,19 +102,19 @@ def _from_page(
     if previewer.is_offline:
         _refuse_an_article(survey)
         notes = [f"The page names a feed, which was not read: {url}" for url in survey.feed_urls]
-        return replace(_as_blog(previewer, page, download, survey), notes=tuple(notes[:1]))
+        return replace(as_blog(previewer, page, download, survey), notes=tuple(notes[:1]))
 
     feed_urls = list(survey.feed_urls[:MOST_FEEDS_TRIED])
     if wanted_type or not survey.links:
         feed_urls += [urljoin(download.url, path) for path in USUAL_FEED_PATHS]
-    if feed := _first_working_feed(previewer, _changed(page, source=survey.site_name), feed_urls):
+    if feed := _first_working_feed(previewer, redraft(page, source=survey.site_name), feed_urls):
         if survey.is_article:
             return replace(feed, notes=(_FEED_OF_AN_ARTICLE,), is_from_article=True)
         return replace(feed, page_url=page.url if survey.links else "")
     if wanted_type:
         raise UnusableError("The address is a web page, and no feed of its site could be read.")
     _refuse_an_article(survey)
-    blog = _as_blog(previewer, page, download, survey)
+    blog = as_blog(previewer, page, download, survey)
     notes = [f"The page's feed gives no entries: {url}" for url in survey.feed_urls[:1]]
     return replace(blog, notes=(*notes, *blog.notes))
 
@@ -158,7 +129,7 @@ def _first_working_feed(
 ) -> Detection | None:
     for url in dict.fromkeys(url for url in urls if len(url) <= LONGEST_URL):
         try:
-            feed = _as_feed(previewer, _changed(page, url=split_credentials(url)[0]))
+            feed = _as_feed(previewer, redraft(page, url=split_credentials(url)[0]))
         except OutOfTimeError:
             raise
         except FetchError:
@@ -169,55 +140,9 @@ def _first_working_feed(
 
 
 def _as_feed(previewer: Previewer, source: ScraperSetting) -> Detection:
-    listing = _listed(previewer, source).listing
+    listing = listed(previewer, source).listing
     name, url = listing.title or source.source, listing.moved_to or source.url
-    return Detection(_changed(source, source=name, url=url), listing)
-
-
-def _as_blog(
-    previewer: Previewer, page: ScraperSetting, download: Download, survey: Survey
-) -> Detection:
-    if survey.needs_javascript or not survey.links:
-        return _without_posts(
-            previewer,
-            _changed(page, source=survey.site_name, path_prefix=page.path_prefix),
-            download,
-            survey,
-        )
-    selectors = {"links": survey.links[0].selector, "next_page": survey.next_page}
-    blog = _changed(
-        page,
-        source=survey.site_name,
-        source_type=SourceType.BLOG,
-        url=download.moved_to or page.url,
-        path_prefix=page.path_prefix,
-        selectors={key: selector for key, selector in selectors.items() if selector},
-    )
-    return replace(_listed(previewer, blog), suggestions=survey.links)
-
-
-def _without_posts(
-    previewer: Previewer, page: ScraperSetting, download: Download, survey: Survey
-) -> Detection:
-    needs_browser = survey.needs_javascript and not page.use_browser
-    if not previewer.is_offline and (
-        proposal := previewer.call(find_sitemap, previewer.web, download.url, page.secrets)
-    ):
-        found = _as_sitemap(previewer, page, proposal)
-        cause = NeedsBrowserError() if needs_browser else "The page shows no posts."
-        notes = (f"{cause} These come from the site's sitemap.",)
-        return replace(found, notes=notes, needs_browser=needs_browser)
-    if needs_browser:
-        raise NeedsBrowserError
-    raise UnusableError(
-        "No list of posts was found on the page. Try the address of its blog or news page."
-    )
-
-
-def _as_sitemap(previewer: Previewer, site: ScraperSetting, proposal: SitemapProposal) -> Detection:
-    prefix = site.path_prefix or proposal.path_prefix
-    blog = _changed(site, source_type=SourceType.BLOG, url=proposal.url, path_prefix=prefix)
-    return _listed(previewer, blog)
+    return Detection(redraft(source, source=name, url=url), listing)
 
 
 def _as_arxiv(previewer: Previewer, source: ScraperSetting, download: Download) -> Detection:
@@ -226,7 +151,7 @@ def _as_arxiv(previewer: Previewer, source: ScraperSetting, download: Download) 
         title = previewer.call(previewer.parsers.read, readers.feed, download).title
         if query := _QUERY_IN_TITLE.search(title):
             fields = arxiv_api_fields(urlsplit(source.url)._replace(query=query[0]).geturl())
-    return _listed(previewer, _changed(source, **fields))
+    return listed(previewer, redraft(source, **fields))
 
 
 def _answers_as_arxiv(previewer: Previewer, download: Download) -> bool:
@@ -246,20 +171,3 @@ def _is_web_page(download: Download) -> bool:
     body = download.body.getvalue().replace(b"\0", b"")  # NULs come with UTF-16
     first = _FIRST_TELLING_TAG.search(body)
     return bool(first and first["page"])
-
-
-def _listed(previewer: Previewer, source: ScraperSetting) -> Detection:
-    return Detection(source, previewer.call(previewer.scraper(source).discover))
-
-
-def _changed(source: ScraperSetting, /, **fields: Any) -> ScraperSetting:
-    """A new draft. It keeps the login only if that is for the new address too."""
-    kept: dict[str, Any] = {
-        "source": source.source,
-        "source_type": source.source_type,
-        "url": source.url,
-    }
-    kept |= {"use_browser": source.use_browser}
-    changed = ScraperSetting(**kept | fields)
-    changed.set_secret_headers(source.secrets.for_url(changed.url))
-    return changed

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from statistics import median_low
+from statistics import median_high
 from typing import Any
 
 from collection.sources.transfer.fields import FIELDS, READERS
@@ -45,8 +45,9 @@ def choose_address(columns: dict[str, Sequence[Any]]) -> list[str]:
 
 def address_likeness(values: Iterable[Any]) -> int:
     """2 for mostly whole addresses, 1 for bare hosts, and 0 for anything else."""
-    texts = [value.strip() for value in values if isinstance(value, str) and value.strip()]
-    return median_low(map(_likeness, texts)) if texts else 0
+    # Each distinct value counts once, or a repeated "none" would outvote the addresses.
+    texts = {value.strip() for value in values if isinstance(value, str)} - {""}
+    return median_high(map(_likeness, texts)) if texts else 0
 
 
 def quoted(headings: Iterable[str]) -> str:

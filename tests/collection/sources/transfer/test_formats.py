@@ -100,6 +100,7 @@ def test_csv_as_spreadsheets_save_it(load, content):
         f"Feed,URL\nNotes,{FEED}",
         f"Title,Link,RSS\nNotes,https://notes.example/,{FEED}",
         f"Name,Website,RSS URL\nNotes,https://notes.example/,{FEED}",
+        f"Title,Link,RSS\nNotes,https://a.example/,{FEED}" + "\nB,https://b.example/,none" * 3,
         f"Name,RSS Feed\nNotes,{FEED}",
         f"Feed name;RSS?;Link\nNotes;yes;{FEED}",
         json.dumps([{"title": "Notes", "link": "https://notes.example/", "feedUrl": FEED}]),
