@@ -108,7 +108,7 @@ class FailureAdmin(RecordAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[FailedTask]:
         # Joining the sources would be done for the whole log, before it is sorted.
-        failures = super().get_queryset(request).prefetch_related("origin")
+        failures: QuerySet[FailedTask] = super().get_queryset(request).prefetch_related("origin")
         return failures.annotate(will_be_tried=_will_be_tried())
 
     def get_search_results(

@@ -25,7 +25,7 @@ class Command(GleaneryCommand):
             if planned:
                 planned.save()
             try:
-                article, is_new = add_article(address, planned and planned.topic)
+                article, is_new = add_article(address, planned.topic if planned else None)
             finally:
                 if planned and planned.is_new and not planned.topic.memberships.exists():
                     planned.topic.delete()

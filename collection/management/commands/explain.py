@@ -25,7 +25,7 @@ class Command(GleaneryCommand):
         except ValidationError as error:
             raise UsageError(error.messages[0]) from None
         if options["json"]:
-            result = {"verdict": explanation.verdict} | asdict(explanation)
+            result: dict[str, Any] = {"verdict": explanation.verdict} | asdict(explanation)
             for answer in result["answers"]:
                 del answer["given_up_entry_id"]
             self.stdout.write(json.dumps(result, indent=2, cls=DjangoJSONEncoder))

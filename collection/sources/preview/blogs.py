@@ -4,16 +4,8 @@ from dataclasses import replace
 
 from collection.extraction.results import Survey
 from collection.models import ScraperSetting
-from collection.scrapers.sitemap_lookup import (
-    SitemapProposal,
-    find_sitemap,
-)
-from collection.sources.preview.drafts import (
-    Detection,
-    NeedsBrowserError,
-    listed,
-    redraft,
-)
+from collection.scrapers.sitemap_lookup import SitemapProposal, find_sitemap
+from collection.sources.preview.drafts import Detection, NeedsBrowserError, listed, redraft
 from collection.sources.preview.previewer import Previewer
 from collection.web.download import Download
 from collection.web.errors import UnusableError
@@ -24,12 +16,8 @@ def as_blog(
     previewer: Previewer, page: ScraperSetting, download: Download, survey: Survey
 ) -> Detection:
     if survey.needs_javascript or not survey.links:
-        return _without_posts(
-            previewer,
-            redraft(page, source=survey.site_name, path_prefix=page.path_prefix),
-            download,
-            survey,
-        )
+        site = redraft(page, source=survey.site_name, path_prefix=page.path_prefix)
+        return _without_posts(previewer, site, download, survey)
     selectors = {"links": survey.links[0].selector, "next_page": survey.next_page}
     blog = redraft(
         page,

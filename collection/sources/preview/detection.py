@@ -11,19 +11,10 @@ from collection.extraction.results import Survey
 from collection.models import Condition, ScraperSetting
 from collection.models.secret_headers import split_credentials
 from collection.models.source import LONGEST_URL
-from collection.scrapers.sitemap_lookup import (
-    is_sitemap,
-    propose_for_sitemap,
-)
+from collection.scrapers.sitemap_lookup import is_sitemap, propose_for_sitemap
 from collection.sources.naming import arxiv_api_fields, web_address
 from collection.sources.preview.blogs import as_blog, as_sitemap
-from collection.sources.preview.drafts import (
-    Detection,
-    SingleArticleError,
-    draft,
-    listed,
-    redraft,
-)
+from collection.sources.preview.drafts import Detection, SingleArticleError, draft, listed, redraft
 from collection.sources.preview.previewer import OutOfTimeError, Previewer
 from collection.web.client import FEED, PAGE
 from collection.web.download import Download

@@ -1,7 +1,7 @@
 """Which field a column's heading, or a key, means."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import median_high
 from typing import Any
 
@@ -31,7 +31,7 @@ def field_named(heading: str) -> str:
     return "url" if is_address else _BY_HEADING.get(words, "")
 
 
-def choose_address(columns: dict[str, Sequence[Any]]) -> list[str]:
+def choose_address(columns: Mapping[str, Sequence[Any]]) -> list[str]:
     """The likeliest of the headings that mean `url`, by their values. A tie gives several.
 
     Under `Feed,URL` the feed is a name, and under `Link,RSS` the link is the site's home page.
