@@ -12,6 +12,7 @@ from django.dispatch import Signal
 
 from processing.models import Analysis, Article, SourceType
 from processing.models.url_hash import UrlHash
+from processing.text.preparation import Prepared
 
 
 class _Signal(Signal):
@@ -54,6 +55,7 @@ class ArticleScrapedEvent:
     keywords: tuple[str, ...] = ()  # those that matched
     entry_key: str = ""
     origin_id: int | None = None  # without it, the origin is found by the source's name
+    prepared: Prepared | None = field(default=None, repr=False)  # spares storing that work
     # For an article that was first stored elsewhere, and is to stay as it was.
     article_id: UUID | None = None
     scraped_at: datetime | None = None

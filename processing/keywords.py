@@ -1,7 +1,6 @@
 """Keyword filters: whole words and phrases, `prefix*` and `-exclusion`."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,20 +9,11 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from processing.text.scripts import UNSPACED
+from processing.text.words import fold
 
 _VOWEL_SIGNS = r"\u0900-\u0963\u0966-\u0dff"  # Indic marks are part of a word, though not of \w
-_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad\u200b]")
-_LOOKALIKES = str.maketrans("øłđıħ’‘‐‑–", "oldih''---")
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[{_VOWEL_SIGNS}])"
 _GAP = r"[\s-]+"
-
-
-def fold(text: str) -> str:
-    """Text without case or accents."""
-    if text.isascii():
-        return text.lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_LOOKALIKES)
 
 
 @dataclass(frozen=True, slots=True)

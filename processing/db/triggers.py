@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from django.db import connection
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,13 @@ def are_installed(triggers: Sequence[Trigger]) -> bool:
         return {trigger.name for trigger in triggers} <= {name for (name,) in cursor.fetchall()}
 
 
+def is_fully_migrated(app_label: str) -> bool:
+    """Else the tables may not be those that today's triggers name."""
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes(app_label))
+
+
+@transaction.atomic
 def install(triggers: Sequence[Trigger]) -> None:
     remove(triggers)
     run(statement for trigger in triggers for statement in trigger.creation())

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from processing.events import ArticleOutcome, ArticleScrapedEvent, article_scraped
 from processing.ingest import triggers  # noqa: F401  Connects its receivers.
 from processing.ingest.announcements import cause_among
 from processing.ingest.use_cases import ProcessScrapedArticleUseCase, record_failure
-from processing.models import Analysis, Article, DeletedArticle, Stage
+from processing.models import Article, DeletedArticle, Stage
 
 
 class ArticleScrapedHandler:
@@ -39,13 +39,3 @@ def send_scraped(events: Sequence[ArticleScrapedEvent]) -> list[ArticleOutcome]:
 @receiver(post_delete, sender=Article)
 def remember_deletion(instance: Article, **kwargs: Any) -> None:
     DeletedArticle.objects.bulk_create([DeletedArticle(instance.url_hash)], ignore_conflicts=True)
-
-
-@receiver(post_save, sender=Analysis)
-def leave_queue(instance: Analysis, **kwargs: Any) -> None:
-    Article.objects.filter(pk=instance.article_id).update(awaiting=False)
-
-
-@receiver(post_delete, sender=Analysis)
-def rejoin_queue(instance: Analysis, **kwargs: Any) -> None:
-    Article.objects.filter(pk=instance.article_id).update(awaiting=True)

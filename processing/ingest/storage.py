@@ -3,79 +3,57 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from processing import stories
+from processing.db import bulk
 from processing.events import ArticleScrapedEvent
-from processing.ingest.memberships import add_sources, add_topics
 from processing.ingest.signals import late_copies_stored
 from processing.models import Article, ArxivMetadata, Origin, SourceType, Topic
 from processing.models.ids import uuid7
-from processing.search import index
-from processing.search.words import spaced_words
+from processing.search import index, topics
+from processing.search.entries import Entry, Heading, entry_of
 from processing.text.cleaning import one_line, storable
+from processing.text.preparation import LONGEST_CONTENT, Prepared, prepare, storable_content
 
-LONGEST_CONTENT = 1_000_000
 LONGEST_TITLE = 1000
 
 # Keys of an event's metadata that belong in ArxivMetadata, and those that describe its text.
 _PAPER_KEYS = ("sections", "pdf_available")
 _TEXT_KEYS = ("text_source", "text_note", "truncated", "pdf_error")
+_FIELDS = [field.attname for field in Article._meta.concrete_fields]
 
 
 def create_articles(events: Sequence[ArticleScrapedEvent]) -> list[Article]:
     """Call it inside a transaction: an article and its ArxivMetadata are saved together."""
+    if not events:
+        return []
+    if any(event.article_id for event in events):
+        index.catch_up()  # the id may be that of a deleted article which is still indexed
     # A topic may be deleted while its articles are being fetched.
     wanted_topics = {event.topic_id for event in events if event.topic_id}
-    topics = set(Topic.objects.filter(pk__in=wanted_topics).values_list("pk", flat=True))
-    articles = [
-        Article(
-            id=event.article_id or uuid7(),
-            scraped_at=event.scraped_at or timezone.now(),
-            url=storable(event.url),
-            url_hash=event.url_hash,
-            source=event.source_type,
-            origin_id=origin_id(event),
-            topic_id=event.topic_id if event.topic_id in topics else None,
-            title=one_line(event.title)[:LONGEST_TITLE],
-            authors=list(storable(event.authors)),
-            published_at=event.published_at,
-            **_text_fields(event, {"keywords": list(event.keywords)} if event.keywords else {}),
-        )
-        for event in events
-    ]
-    words = {article.pk: spaced_words(article.content) for article in articles}
-    late_copies = stories.assign(articles, words)
-    for article, event in zip(articles, events, strict=True):
-        article.story = event.story or article.story
-    Article.objects.bulk_create(articles)
-    papers = ArxivMetadata.objects.bulk_create(
-        _paper(article, event)
-        for article, event in zip(articles, events, strict=True)
-        if event.source_type == SourceType.ARXIV
-    )
-    index.add(articles, words, papers)
+    live_topics = Topic.objects.only("pk").in_bulk(wanted_topics)
+    articles, texts, papers, entries = [], {}, [], []
+    for event in events:
+        text = _prepared(event)
+        article = _article(event, text, has_topic=event.topic_id in live_topics)
+        paper = new_paper(article, event) if event.source_type == SourceType.ARXIV else None
+        articles.append(article)
+        texts[article.pk] = text
+        papers += [paper] if paper else []
+        entries.append(_entry(article, paper, text))
+
+    given = {event.story for event in events if event.story}
+    late_copies = stories.assign(articles, texts, given)
+    index.add(entries)
+    bulk.insert_objects(articles)
+    ArxivMetadata.objects.bulk_create(papers)
+    index.drop_notes([paper.article_id for paper in papers])
     if late_copies:
         late_copies_stored.send(Article, articles=late_copies)
+    topics.sort_in(entries, are_new=True)
     return articles
-
-
-def add_paper_metadata(article: Article, event: ArticleScrapedEvent) -> None:
-    """A paper that first came through a feed or a blog gains what arXiv knows of it."""
-    if event.source_type == SourceType.ARXIV and not hasattr(article, "arxiv"):
-        _paper(article, event).save()
-
-
-def add_memberships(known: Sequence[tuple[Article, ArticleScrapedEvent]]) -> None:
-    """Stored articles join the sources that list them again, and those sources' topics."""
-    origins = ((article, origin_id(event)) for article, event in known)
-    add_sources((article.pk, origin) for article, origin in origins if origin != article.origin_id)
-    add_topics(
-        (article.pk, event.topic_id)
-        for article, event in known
-        if event.topic_id and event.topic_id != article.topic_id
-    )
 
 
 @transaction.atomic
@@ -84,17 +62,16 @@ def replace_text(event: ArticleScrapedEvent) -> None:
     article = Article.objects.select_for_update().filter(url_hash=event.url_hash).first()
     if article is None:
         return
+    former_content, article.content = article.content, storable_content(event.content)
     kept = {key: value for key, value in article.metadata.items() if key not in _TEXT_KEYS}
-    fields = _text_fields(event, kept)
-    former_content = article.content
-    article.content, article.metadata = fields["content"], fields["metadata"]
-    article.title = one_line(event.title)[:LONGEST_TITLE] or article.title
+    article.metadata = kept | _metadata(event)
+    article.title = _title(event) or article.title
     article.authors = list(storable(event.authors)) or article.authors
     article.published_at = event.published_at or article.published_at
     if sections := storable(event.metadata.get("sections")):
-        ArxivMetadata.objects.update_or_create(
-            article=article, defaults={"sections": sections, "pdf_available": True}
-        )
+        if not hasattr(article, "arxiv"):
+            new_paper(article, event).save()
+        ArxivMetadata.objects.filter(article=article).update(sections=sections, pdf_available=True)
     article.save(update_fields=["content", "metadata", "title", "authors", "published_at"])
     if article.content != former_content:
         stories.refresh(article, former_content)
@@ -107,14 +84,18 @@ def origin_id(event: ArticleScrapedEvent) -> int:
     return (Origin.objects.filter(name=name).first() or Origin.objects.create(name=name)).pk
 
 
-def _text_fields(event: ArticleScrapedEvent, metadata: dict[str, Any]) -> dict[str, Any]:
-    metadata = metadata | {k: v for k, v in event.metadata.items() if k not in _PAPER_KEYS}
+def _title(event: ArticleScrapedEvent) -> str:
+    return one_line(event.title)[:LONGEST_TITLE]
+
+
+def _metadata(event: ArticleScrapedEvent) -> dict[str, Any]:
+    metadata = {key: value for key, value in event.metadata.items() if key not in _PAPER_KEYS}
     if len(event.content) > LONGEST_CONTENT:
         metadata["truncated"] = True
-    return {"content": storable(event.content[:LONGEST_CONTENT]), "metadata": storable(metadata)}
+    return storable(metadata)
 
 
-def _paper(article: Article, event: ArticleScrapedEvent) -> ArxivMetadata:
+def new_paper(article: Article, event: ArticleScrapedEvent) -> ArxivMetadata:
     return ArxivMetadata(
         article=article,
         arxiv_id=storable(event.metadata.get("arxiv_id")),
@@ -122,3 +103,38 @@ def _paper(article: Article, event: ArticleScrapedEvent) -> ArxivMetadata:
         pdf_available=event.metadata.get("pdf_available", False),
         sections=storable(event.metadata.get("sections", {})),
     )
+
+
+def _prepared(event: ArticleScrapedEvent) -> Prepared:
+    if event.prepared and event.prepared.fits(event.content):
+        return event.prepared
+    return prepare(event.content)
+
+
+def _article(event: ArticleScrapedEvent, text: Prepared, *, has_topic: bool) -> Article:
+    keywords = {"keywords": list(storable(event.keywords))} if event.keywords else {}
+    values = {
+        "id": event.article_id or uuid7(),
+        "url_hash": event.url_hash,
+        "source": event.source_type,
+        "origin_id": origin_id(event),
+        "topic_id": event.topic_id if has_topic else None,
+        "story": event.story or uuid7(),
+        "awaiting": True,
+        "published_at": event.published_at,
+        "scraped_at": event.scraped_at or timezone.now(),
+        "url": storable(event.url),
+        "title": _title(event),
+        "authors": list(storable(event.authors)),
+        "metadata": keywords | _metadata(event),
+        "content": event.content if text.is_clean else storable_content(event.content),
+    }
+    # Made as if it had been read, so that a receiver who saves it updates the row.
+    return Article.from_db(connection.alias, _FIELDS, [values[name] for name in _FIELDS])
+
+
+def _entry(article: Article, paper: ArxivMetadata | None, text: Prepared) -> Entry:
+    heading = Heading(article.pk, article.title, article.url, article.metadata, article.authors)
+    if paper:
+        heading = heading._replace(arxiv_id=paper.arxiv_id, sections=paper.sections)
+    return entry_of(heading, text.words, text.lexemes)

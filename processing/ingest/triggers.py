@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.apps import AppConfig
-from django.db import connection
 from django.db.models.signals import post_migrate, pre_migrate
 from django.dispatch import receiver
 
@@ -52,5 +51,5 @@ def make_way(app_config: AppConfig, plan: Sequence[Any] = (), **kwargs: Any) -> 
 def install(app_config: AppConfig, **kwargs: Any) -> None:
     if app_config.label != "processing" or triggers.are_installed(TRIGGERS):
         return
-    if _TOPICS in connection.introspection.table_names():  # else migrated backwards
+    if triggers.is_fully_migrated("processing"):
         triggers.install(TRIGGERS)

@@ -7,7 +7,7 @@ from functools import partial
 from django.db import IntegrityError, transaction
 
 from processing.events import ArticleOutcome, ArticleProcessedEvent, ArticleScrapedEvent
-from processing.ingest import storage
+from processing.ingest import duplicates, storage
 from processing.ingest.announcements import announce_articles
 from processing.ingest.dedup import DedupService
 from processing.models import Article, FailedTask, Failure, SourceType, Stage
@@ -58,15 +58,15 @@ class ProcessScrapedArticleUseCase:
             if new.pop(event.url_hash, None):
                 outcome = ArticleOutcome.NEW
             else:
-                storage.add_paper_metadata(article, event)
                 met_again.append((article, event))
                 outcome = self._outcome_of_known(article)
             outcomes.append(outcome)
             if outcome != ArticleOutcome.DUPLICATE:
-                if outcome != ArticleOutcome.NEW or article.source == SourceType.ARXIV:
-                    article.attach_sections()  # for other new ones it would cost a query
                 forwarded.append(ArticleProcessedEvent(article, outcome))
-        storage.add_memberships(met_again)
+        duplicates.meet_again(met_again)
+        for each in forwarded:
+            if each.outcome != ArticleOutcome.NEW or each.article.source == SourceType.ARXIV:
+                each.article.attach_sections()  # for other new ones, asking would cost a query
         return outcomes, forwarded
 
     def _outcome_of_known(self, article: Article) -> ArticleOutcome:

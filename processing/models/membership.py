@@ -3,13 +3,19 @@
 Triggers (see `processing.ingest.triggers`) add the first ones and keep the copied columns true.
 """
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
+from uuid import UUID
 
-from django.db import models
+from django.db import models, transaction
 
+from processing.db import bulk
+from processing.db.batches import batches
 from processing.models.article import Article
 from processing.models.origin import Origin
 from processing.models.topic import Topic
+
+PAIRS_AT_ONCE = 1000
 
 # Checking the article's key as well would slow storing, and a stray row shows in no list.
 _UNCHECKED: dict[str, Any] = {"db_index": False, "db_constraint": False}
@@ -20,8 +26,29 @@ class Membership(models.Model):
     scraped_at = models.DateTimeField(null=True)
     awaiting = models.BooleanField()
 
+    OWNER: ClassVar[str]
+
     class Meta:
         abstract = True
+
+    @classmethod
+    def add(
+        cls, pairs: Iterable[tuple[UUID, Any]], update: Sequence[str] = (), **values: Any
+    ) -> None:
+        """Each pair is an article's id and an owner's. One that is there only gets `update`."""
+        for some in batches(sorted(pairs), PAIRS_AT_ONCE):
+            with transaction.atomic(savepoint=False):
+                # Locked, or a decision taken at this moment would miss the new rows.
+                articles = Article.objects.filter(pk__in=dict(some)).select_for_update(no_key=True)
+                rows = articles.order_by("pk").values_list("pk", "scraped_at", "awaiting")
+                copied = {pk: (*row, *values.values()) for pk, *row in rows}
+                bulk.insert(
+                    cls,
+                    ["article", cls.OWNER, "scraped_at", "awaiting", *values],
+                    [(pk, owner, *copied[pk]) for pk, owner in some if pk in copied],
+                    unique=["article", cls.OWNER],
+                    update=update,
+                )
 
 
 def _indexes(owner: str) -> list[models.Index]:
@@ -33,6 +60,8 @@ def _indexes(owner: str) -> list[models.Index]:
 
 
 class SourceMembership(Membership):
+    OWNER = "origin"
+
     pk = models.CompositePrimaryKey("article", "origin")
     article = models.ForeignKey(
         Article, models.CASCADE, related_name="source_memberships", **_UNCHECKED
@@ -48,6 +77,8 @@ class SourceMembership(Membership):
 
 
 class TopicMembership(Membership):
+    OWNER = "topic"
+
     pk = models.CompositePrimaryKey("article", "topic")
     article = models.ForeignKey(
         Article, models.CASCADE, related_name="topic_memberships", **_UNCHECKED

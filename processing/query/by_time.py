@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,6 +10,8 @@ from django.db.models import F, Q, QuerySet
 
 from processing.models import Article
 from processing.query.cursor import BAD_CURSOR, Cursor
+
+TRIED_FOR_EACH = 40  # articles are read for each that a page of a search is to show
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +30,12 @@ class Part:
             raise ValidationError(BAD_CURSOR)
         return to_the(side, self.key, cursor.time, cursor.pk)
 
-    def cursors(self, articles: QuerySet[Article], limit: int, *, descending: bool) -> list[Cursor]:
-        ordered = articles.filter(self.condition).order_by(
-            *("-" * descending + field for field in self.key)
-        )
-        rows = ordered.values_list(*map(F, reversed(self.key)))[:limit]
-        return [Cursor(*row, part=self.letter) for row in rows]  # type: ignore[misc]
+    def ordered(self, articles: QuerySet[Article], *, descending: bool) -> QuerySet[Article]:
+        return articles.filter(self.condition).order_by(*("-" * descending + f for f in self.key))
+
+    def cursors(self, articles: QuerySet[Article]) -> list[Cursor]:
+        rows = articles.values_list(*map(F, reversed(self.key)))
+        return [Cursor(pk, next(iter(time), None), self.letter) for pk, *time in rows]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,23 +43,36 @@ class ByTime:
     articles: QuerySet[Article]
     parts: Sequence[Part]  # earliest first
     latest_first: bool = False
+    # For a search: the list without it, and the list in a form that asks article by article.
+    shortcut: tuple[QuerySet[Article], QuerySet[Article]] | None = None
 
-    def places(self, after: Cursor | None, limit: int, backwards: bool) -> list[Cursor]:
+    def places(self, after: Cursor | None, limit: int, backwards: bool = False) -> list[Cursor]:
         descending = self.latest_first != backwards
         found: list[Cursor] = []
         for part, condition in self._ahead(after, descending):
             if len(found) < limit:
-                articles = self.articles.filter(condition)
-                found += part.cursors(articles, limit - len(found), descending=descending)
+                found += self._first(part, condition, limit - len(found), descending)
         return found
 
-    def rest(self, after: Cursor) -> QuerySet[Article]:
+    def beyond(self, after: Cursor) -> Q:
         ahead = self._ahead(after, self.latest_first)
-        return self.articles.filter(Q(*(p.condition & c for p, c in ahead), _connector=Q.OR))
+        return Q(*(part.condition & condition for part, condition in ahead), _connector=Q.OR)
 
     def cursor_of(self, article: QuerySet[Article]) -> Cursor | None:
-        found = (row for part in self.parts for row in part.cursors(article, 1, descending=False))
+        found = (row for part in self.parts for row in part.cursors(article.filter(part.condition)))
         return next(found, None)
+
+    def _first(self, part: Part, condition: Q, limit: int, descending: bool) -> list[Cursor]:
+        if self.shortcut:
+            # Sorting all matches of a common word takes long, but its page is among the nearest.
+            unsearched, one_by_one = self.shortcut
+            ahead = part.ordered(unsearched.filter(condition), descending=descending)
+            nearest = ahead.values("pk")[: limit * TRIED_FOR_EACH]
+            found = part.cursors(one_by_one.filter(pk__in=nearest))
+            if len(found) >= limit or not ahead[limit * TRIED_FOR_EACH :].exists():
+                return sorted(found, key=attrgetter("time", "pk"), reverse=descending)[:limit]
+        ahead = part.ordered(self.articles.filter(condition), descending=descending)
+        return part.cursors(ahead[:limit])
 
     def _ahead(self, after: Cursor | None, descending: bool) -> list[tuple[Part, Q]]:
         parts = self.parts[::-1] if descending else self.parts

@@ -7,11 +7,13 @@ from uuid import UUID
 from django.db.models import F, Q, QuerySet, TextChoices
 
 from processing.models import Article, Origin, SourceType, Topic, Verdict
+from processing.models.analysis import Tagging, tag_key
 from processing.models.ranking import WHOLE_QUEUE, WITHOUT_TOPIC
 from processing.models.topic import NO_TOPIC
 from processing.query.memberships import HAS_NO_TOPIC
 from processing.query.values import Day, choice, ids_named, period, username, yes_or_no
 from processing.search import matching
+from processing.text.cleaning import one_line
 
 __all__ = ["MEANINGS", "NO_TOPIC", "ArticleFilter", "Status"]
 
@@ -62,11 +64,11 @@ class ArticleFilter:
     published_since: Day = None
     published_until: Day = None
 
-    def apply(self, articles: QuerySet[Article]) -> QuerySet[Article]:
+    def apply(self, articles: QuerySet[Article], *, one_by_one: bool = False) -> QuerySet[Article]:
         """Raises ValidationError for a value that means nothing.
 
         The aliases `collected` and `tie` equal `scraped_at` and `id`, but are read from the table
-        whose index gives this filter's articles in that order.
+        whose index gives this filter's articles in that order. See `matching` for `one_by_one`.
         """
         table = self._leading_table
         articles = articles.filter(self._conditions).alias(
@@ -74,7 +76,11 @@ class ArticleFilter:
             tie=F(f"{table}__article_id" if table else "id"),
         )
         articles = articles.filter(period("collected", self.since, self.until))
-        return matching(articles, self.search) if self.search and self.search.strip() else articles
+        return matching(articles, self.words, one_by_one=one_by_one) if self.words else articles
+
+    @property
+    def words(self) -> str:
+        return (self.search or "").strip()
 
     @cached_property
     def scope(self) -> UUID:
@@ -128,6 +134,9 @@ class ArticleFilter:
             conditions &= Q(analysis__verdict=choice(Verdict, self.verdict, "a verdict"))
         if self.checked is not None and self.checked != "":
             conditions &= Q(analysis__unchecked=not yes_or_no(self.checked))
+        if self.tag and self.tag.strip():
+            tagged = Tagging.objects.filter(key=tag_key(one_line(self.tag)))
+            conditions &= Q(pk__in=tagged.values("article"))
         if self.reviewer:
             conditions &= Q(analysis__username=username(self.reviewer))
         return conditions

@@ -5,27 +5,36 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, TextChoices
 
 from processing.models import Article
 from processing.models.ranking import Score, WalkStep
-from processing.query.by_score import ByScore, cursor_at
+from processing.query.by_rank import ByRank, Seen, cursor_at
 from processing.query.by_time import ByTime, Part, to_the
 from processing.query.cursor import BAD_CURSOR, Cursor
 from processing.query.filters import ArticleFilter
 from processing.query.values import choice
+from processing.search import best
 
-__all__ = ["BAD_CURSOR", "DEEPEST_RANK", "Cursor", "Order", "Walk"]
+__all__ = ["BAD_CURSOR", "BEST", "CHANGED", "DEEPEST_RANK", "Cursor", "Order", "Walk"]
 
-DEEPEST_RANK = 1000  # a search's pages have no cursor, and cost more the deeper they go
+BEST = "best"  # a search's own order
+# Analysed articles, as their analyses were written. Writers take turns, so whatever is written
+# later comes after every cursor given out so far, even if it bears an earlier `saved_at`.
+CHANGED = "changed"
+DEEPEST_RANK = 1000  # where pages go by rank and not by cursor, deeper ones cost more and more
 IDS_AT_ONCE = 5000
 
-_UNDATED = Part("u", Q(collected__isnull=True), ("tie",))
-_COLLECTED = Part("", Q(collected__isnull=False), ("collected", "tie"))
+_BY_COLLECTION = [
+    Part("u", Q(collected__isnull=True), ("tie",)),
+    Part("", Q(collected__isnull=False), ("collected", "tie")),
+]
 _DECIDED = Part("d", Q(analysis__isnull=False), ("analysis__saved_at", "analysis__article_id"))
+_CHANGED = Part("c", Q(analysis__isnull=False), ("analysis__changed_at", "analysis__article_id"))
 _UNDECIDED = [
-    replace(part, letter=letter, condition=part.condition & Q(awaiting=True))
-    for letter, part in (("v", _UNDATED), ("w", _COLLECTED))
+    Part(letter, part.condition & Q(awaiting=True), part.key)
+    for letter, part in zip("vw", _BY_COLLECTION, strict=True)
 ]
 
 
@@ -44,20 +53,14 @@ class Walk:
     """
 
     wanted: ArticleFilter
-    order: str
+    order: str  # an Order, BEST or CHANGED
     articles: QuerySet[Article] = field(default_factory=Article.objects.all)
     once_per_story: bool = False  # the first of its copies that passes the filter stands for it
 
     @cached_property
     def listed(self) -> QuerySet[Article]:
         """The list's articles, in no order."""
-        articles = self.wanted.apply(self.articles)
-        if not self.once_per_story:
-            return articles
-        # Given the filter directly, SQLite would look for copies among a whole topic or source.
-        passes = Exists(articles.filter(pk=OuterRef("pk")))
-        copies = Article.objects.filter(earlier_than_outer(), passes, story=OuterRef("story"))
-        return articles.filter(~Exists(copies))
+        return self._folded(self.wanted.apply(self.articles))
 
     def places(self, after: Cursor | None, limit: int, backwards: bool = False) -> list[Cursor]:
         """The nearest comes first. A ranked list cannot be read backwards from its end."""
@@ -65,7 +68,7 @@ class Walk:
 
     def rest(self, after: Cursor) -> QuerySet[Article]:
         """All that follows the cursor, whether shown yet or not."""
-        return self._pager.rest(after)
+        return self.listed.filter(self._pager.beyond(after))
 
     def cursor_of(self, pk: UUID, near: Cursor | None = None) -> Cursor | None:
         """Where an article stands or would stand. A ranked list needs another of its cursors."""
@@ -76,35 +79,76 @@ class Walk:
 
     def ids(self) -> Iterator[UUID]:
         """The whole list, without a transaction or a cursor that stays open in the database."""
-        if isinstance(self._pager, ByScore):  # read at once, as the scores change
+        if self._order == Order.LIKELY:  # read at once, as the scores change
             score = Subquery(self._scores.filter(article=OuterRef("pk")).values("value"))
             ranked = self.listed.order_by(score.desc(nulls_last=True), "scraped_at", "pk")
             yield from ranked.values_list("pk", flat=True)
             return
-        page = self.places(None, IDS_AT_ONCE)
+        size = IDS_AT_ONCE * (20 if self.wanted.words else 1)  # each page runs the search again
+        pager = replace(self._by_time, shortcut=None)
+        page = pager.places(None, size)
         while page:
             yield from (cursor.pk for cursor in page)
-            page = self.places(page[-1], IDS_AT_ONCE) if len(page) == IDS_AT_ONCE else []
+            page = pager.places(page[-1], size) if len(page) == size else []
+
+    @cached_property
+    def _order(self) -> str:
+        if self.order == BEST and not self.wanted.words:
+            raise ValidationError(f"The order “{BEST}” needs a search.")
+        return (
+            self.order if self.order in (BEST, CHANGED) else choice(Order, self.order, "an order")
+        )
+
+    @cached_property
+    def _pager(self) -> ByTime | ByRank:
+        if self._order in (Order.LIKELY, BEST):
+            return ByRank(self._one_by_one, self._best if self._order == BEST else self._likeliest)
+        return self._by_time
+
+    @property
+    def _by_time(self) -> ByTime:
+        parts = [_CHANGED] if self._order == CHANGED else _BY_COLLECTION
+        if self._order == Order.DECIDED:
+            parts = [_DECIDED] if self.wanted.needs_analysis else [_DECIDED, *_UNDECIDED]
+        shortcut = (self._unsearched, self._one_by_one) if self.wanted.words else None
+        return ByTime(self.listed, parts, self._order == Order.NEWEST, shortcut)
+
+    @cached_property
+    def _unsearched(self) -> QuerySet[Article]:
+        return replace(self.wanted, search=None).apply(self.articles)
+
+    @cached_property
+    def _passing(self) -> QuerySet[Article]:
+        return self.wanted.apply(self.articles, one_by_one=True)
+
+    @cached_property
+    def _one_by_one(self) -> QuerySet[Article]:
+        """`listed`, for asking about a few articles."""
+        return self._folded(self._passing)
 
     @property
     def _scores(self) -> QuerySet[Score]:
         return Score.objects.filter(scope=self.wanted.scope)
 
-    @cached_property
-    def _pager(self) -> ByTime | ByScore:
-        order = choice(Order, self.order, "an order")
-        if order == Order.LIKELY:
-            scores = self._scores.filter(awaiting=True) if self.wanted.is_queue else self._scores
-            return ByScore(self.listed, scores, _oldest)
-        if order == Order.DECIDED:
-            return ByTime(
-                self.listed, [_DECIDED, *([] if self.wanted.needs_analysis else _UNDECIDED)]
-            )
-        return ByTime(self.listed, [_UNDATED, _COLLECTED], latest_first=order == Order.NEWEST)
+    def _folded(self, articles: QuerySet[Article]) -> QuerySet[Article]:
+        if not self.once_per_story:
+            return articles
+        # Given the filter directly, SQLite would look for copies among a whole topic or source.
+        passes = Exists(self._passing.filter(pk=OuterRef("pk")))
+        copies = Article.objects.filter(earlier_than_outer(), passes, story=OuterRef("story"))
+        return articles.filter(~Exists(copies))
 
+    def _best(self, seen: Seen, count: int) -> list[UUID]:
+        unseen = self._folded(self._unsearched).exclude(pk__in=seen)
+        return best(unseen, self.wanted.words, limit=count)
 
-def _oldest(articles: QuerySet[Article], limit: int) -> list[Cursor]:
-    return ByTime(articles, [_UNDATED, _COLLECTED]).places(None, limit, backwards=False)
+    def _likeliest(self, seen: Seen, count: int) -> list[UUID]:
+        scores = self._scores.filter(awaiting=True) if self.wanted.is_queue else self._scores
+        is_listed = Exists(self.listed.filter(pk=OuterRef("article_id")))
+        unseen = scores.filter(is_listed).exclude(article__in=seen).order_by("-value", "article")
+        chosen = list(unseen.values_list("article", flat=True)[:count])
+        others = ByTime(self.listed.exclude(pk__in=seen).exclude(pk__in=chosen), _BY_COLLECTION)
+        return chosen + [cursor.pk for cursor in others.places(None, count - len(chosen))]
 
 
 def earlier_than_outer() -> Q:

@@ -1,5 +1,6 @@
 """Reads a filter's values as people type them. A meaningless one raises ValidationError."""
 
+import re
 from contextlib import suppress
 from datetime import date, datetime, time
 from typing import Any
@@ -16,6 +17,7 @@ from processing.text.cleaning import one_line
 Day = date | str | None  # a day or a moment
 
 _YEARS = range(1900, 9999)  # the first and last that Python knows overflow in some time zones
+_LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (?=\d\d:?\d\d$)")  # in an address, + means a space
 _ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
@@ -70,7 +72,7 @@ def period(field: str, since: Day, until: Day) -> Q:
 
 
 def _moment(typed: date | str, time_of_day: time) -> datetime:
-    text = one_line(str(typed))
+    text = _LOST_PLUS.sub(r"\1+", one_line(str(typed)))
     for parse in (date.fromisoformat, datetime.fromisoformat):
         with suppress(ValueError):
             parsed = parse(text)

@@ -5,20 +5,18 @@ from typing import Protocol
 from django.db import connection
 from django.db.models import Q, QuerySet
 
+from processing.db.triggers import Trigger
 from processing.models import Article
 from processing.search import postgresql, sqlite
-from processing.search.query import Newest, Query
+from processing.search.terms import Newest, Query
 
 
 class Engine(Protocol):
-    def is_installed(self) -> bool: ...
+    CREATION: list[str]  # makes the index over the entries that there are
+    REMOVAL: str
+    TRIGGERS: list[Trigger]  # keep it in step with them
 
-    def installation(self) -> list[str]:
-        """The statements that create the index and the triggers."""
-
-    def before_migration(self) -> list[str]: ...
-
-    def lexemes(self, words: str) -> str: ...
+    def has_index(self) -> bool: ...
 
     def condition(self, query: Query) -> Q:
         """Holds for the entries that match."""

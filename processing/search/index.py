@@ -3,33 +3,31 @@
 Triggers note every change, however it was made, and `catch_up` works the notes off.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 
+from processing.db import bulk
+from processing.db.batches import batches
 from processing.db.locks import take_turn
-from processing.models import Article, ArxivMetadata, SearchEntry, TextChange
-from processing.search.engines import engine
-from processing.search.query import BREAK, TITLE_MARK
-from processing.search.texts import ANALYSIS, SECTIONS, read_texts, strings_in
-from processing.search.words import spaced_words
+from processing.models import Article, SearchEntry, TextChange
+from processing.search import topics
+from processing.search.entries import HEADING_FIELDS, Entry, Heading, entry_of
+from processing.search.texts import ANALYSIS
+from processing.text.words import spaced_words
 
 BATCH = 200
 
 
-def add(
-    articles: Sequence[Article], words: Mapping[UUID, str], papers: Sequence[ArxivMetadata]
-) -> None:
-    """Indexes articles that this transaction has just created, without reading them back.
+def add(entries: Sequence[Entry]) -> None:
+    """For articles that this transaction is about to create."""
+    bulk.insert(SearchEntry, Entry._fields, entries)
 
-    `words` has the `spaced_words` of each one's content.
-    """
-    parts = {new.pk: [spaced_words(new.title), words[new.pk]] for new in articles}
-    for paper in papers:
-        parts[paper.article_id] += map(spaced_words, strings_in(paper.sections))
-    _write(parts)
-    TextChange.objects.filter(article_id__in=parts).delete()
+
+def drop_notes(ids: Collection[UUID]) -> None:
+    """For articles whose entries, written by this transaction, already hold all their text."""
+    TextChange.objects.filter(article_id__in=ids).delete()
 
 
 def catch_up() -> None:
@@ -44,31 +42,28 @@ def catch_up() -> None:
             TextChange.objects.filter(pk__in=changes).delete()
 
 
-def distrust() -> None:
-    """Notes every article as changed, for when the triggers were not there to see."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "INSERT INTO processing_textchange (article_id)"
-            " SELECT id FROM processing_article ORDER BY scraped_at"
-        )
-    SearchEntry.objects.exclude(article__in=Article.objects.all()).delete()
+def fill() -> None:
+    """Writes every article's entry into the empty table."""
+    ids = list(Article.objects.order_by("scraped_at", "pk").values_list("pk", flat=True))
+    for some in batches(ids, BATCH):
+        bulk.insert(SearchEntry, Entry._fields, _read(some))
 
 
 def _refresh(ids: set[UUID]) -> None:
-    texts = read_texts(ids, "title", *ANALYSIS, "content", SECTIONS)
-    SearchEntry.objects.filter(article__in=ids - texts.keys()).delete()
-    _write({pk: list(map(spaced_words, parts)) for pk, parts in texts.items()})
-
-
-def _write(articles: dict[UUID, list[str]]) -> None:
-    """Takes the words of each article's texts, its title first."""
-    rows = []
-    for article_id, parts in articles.items():
-        marked_title = " ".join(TITLE_MARK + word for word in parts[0].split())
-        words = f" {BREAK} ".join(["", marked_title, *parts, ""])
-        rows.append(
-            SearchEntry(article_id=article_id, words=words, lexemes=engine().lexemes(words))
-        )
-    SearchEntry.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["article"], update_fields=["lexemes", "words"]
+    entries = _read(ids)
+    SearchEntry.objects.filter(article__in=ids - {entry.article for entry in entries}).delete()
+    bulk.insert(
+        SearchEntry, Entry._fields, entries, unique=["article"], update=["words", "lexemes"]
     )
+    topics.sort_in(entries, are_new=False)
+
+
+def _read(ids: Collection[UUID]) -> list[Entry]:
+    articles = Article.objects.filter(pk__in=ids).order_by("scraped_at", "pk")
+    return [
+        entry_of(
+            Heading(*row[: -len(ANALYSIS)])._replace(analysis=row[-len(ANALYSIS) :]),
+            spaced_words(content),
+        )
+        for content, *row in articles.values_list("content", *HEADING_FIELDS)
+    ]

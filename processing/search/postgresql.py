@@ -10,12 +10,11 @@ from django.db import connection
 from django.db.models import BooleanField, F, Max, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
+from processing.db.triggers import Trigger
 from processing.models import Article, SearchEntry
-from processing.search.query import Newest, Query, Term
-from processing.search.texts import WATCHED
+from processing.search.terms import AnyOf, Newest, Node, Query, Term
+from processing.text.preparation import lexemes
 
-LONGEST_LEXEME = 200  # characters; PostgreSQL refuses one of 2 KB
-MOST_LEXEME_BYTES = 1_000_000  # and a tsvector of 1 MB
 FEW_ARTICLES = 500  # a filter that leaves fewer is run once, and its articles are asked directly
 
 # GIN returns every match or none, so the index also holds each entry's era. A common word is
@@ -24,61 +23,24 @@ ERA = 1024
 FEWEST_ERAS, MOST_ERAS = 4, 300
 _ERA_OF_ENTRY = f"(ARRAY[id / {ERA}])"
 
+CREATION = [
+    f"CREATE INDEX search_index ON processing_searchentry USING gin (lexemes, {_ERA_OF_ENTRY})",
+    "ANALYZE processing_searchentry",
+]
+REMOVAL = "DROP INDEX IF EXISTS search_index"
+TRIGGERS: list[Trigger] = []
 
-def is_installed() -> bool:
+
+def has_index() -> bool:
     with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT to_regclass('search_index') IS NOT NULL AND count(*) = %s FROM pg_trigger"
-            " WHERE tgname = 'note_text_change' AND tgrelid = ANY(%s::regclass[])",
-            [len(WATCHED), [watched.table for watched in WATCHED]],
-        )
+        cursor.execute("SELECT to_regclass('search_index') IS NOT NULL")
         return bool(cursor.fetchone()[0])
 
 
-def installation() -> list[str]:
-    statements = [
-        "CREATE INDEX IF NOT EXISTS search_index ON processing_searchentry"
-        f" USING gin (lexemes, {_ERA_OF_ENTRY})"
-    ]
-    for watched in WATCHED:
-        table, key = watched.table, watched.key
-        # Columns named in the function, and not in the trigger, stay free to change type.
-        changed = " OR ".join(f"old.{name} IS DISTINCT FROM new.{name}" for name in watched.columns)
-        has_text = " OR ".join(map(watched.has_text_in, ("old", "new")))
-        statements += [
-            f"""CREATE OR REPLACE FUNCTION {table}_changed() RETURNS trigger AS $$ BEGIN
-                IF ({changed}) AND ({has_text}) THEN
-                    INSERT INTO processing_textchange (article_id)
-                    SELECT DISTINCT unnest(array_remove(ARRAY[old.{key}, new.{key}], NULL));
-                END IF;
-                RETURN NULL;
-            END $$ LANGUAGE plpgsql""",
-            f"""CREATE OR REPLACE TRIGGER note_text_change AFTER INSERT OR UPDATE OR DELETE
-                ON {table} FOR EACH ROW EXECUTE FUNCTION {table}_changed()""",
-        ]
-    return statements
-
-
-def before_migration() -> list[str]:
-    return []
-
-
-def lexemes(words: str) -> str:
-    distinct = " ".join(word[:LONGEST_LEXEME] for word in dict.fromkeys(words.split()))
-    return distinct.encode()[:MOST_LEXEME_BYTES].decode(errors="ignore")
-
-
 def condition(query: Query) -> Q:
-    operands = [_all_words(term) for term in query.required]
-    operands += [f"!{_all_words(term)}" for term in query.unwanted if len(term.words) == 1]
-    found = _holds("lexemes @@ %s::tsquery", " & ".join(operands))
-    for term in query.wanted:
-        if len(term.words) > 1:
-            found &= Q(words__contains=term.needle)
-    for term in query.unwanted:
-        if len(term.words) > 1:
-            found &= ~Q(words__contains=term.needle)
-    return found
+    has_phrase = any(term.words[1:] for term in query.terms(excluded_too=True))
+    found = _holds("lexemes @@ %s::tsquery", _tsquery(query, may_exclude=not has_phrase))
+    return found & query.in_text() if has_phrase else found
 
 
 def newest_among(articles: QuerySet[Article]) -> Newest:
@@ -108,8 +70,18 @@ def _newest(entries: QuerySet[SearchEntry], latest: int, query: Query, count: in
     return list(ids[:count])
 
 
-def _all_words(term: Term) -> str:
-    return " & ".join(f"'{word[:LONGEST_LEXEME]}'" for word in term.words) + ":*" * term.is_prefix
+def _tsquery(node: Node, may_exclude: bool) -> str:
+    """A phrase is asked for by its words, which an entry may also have without the phrase."""
+    if isinstance(node, Term):
+        whole = node.words[: -1 if node.is_prefix else None]
+        operands = [f"'{lexeme}'" for lexeme in lexemes(" ".join(whole)).split()]
+        operands += [f"'{lexemes(node.words[-1])}':*"] if node.is_prefix else []
+    elif isinstance(node, AnyOf):
+        return f"({' | '.join(_tsquery(option, may_exclude) for option in node.options)})"
+    else:
+        operands = [_tsquery(each, may_exclude) for each in node.sought]
+        operands += [f"!{_tsquery(each, True)}" for each in node.excluded if may_exclude]
+    return f"({' & '.join(operands)})"
 
 
 def _holds(sql: str, value: object) -> Q:

@@ -1,74 +1,121 @@
 """Reads what someone typed. Nothing is an error."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Self
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from processing.search.words import spaced_words
+from django.core.exceptions import ValidationError
+
+from processing.models import Alias, Article
+from processing.search.plurals import other_numbers
+from processing.search.terms import AnyOf, Node, Query, Term
+from processing.text.identifiers import identifiers, typed_identifier
+from processing.text.words import spaced_words
 
 MOST_WORDS = 100
 SHORTEST_PREFIX = 3  # a shorter one stands for too much of the index
-TITLE_MARK = "^"  # an entry holds its title's words a second time, each behind this mark
-BREAK = "|"  # a word in every entry, which keeps a phrase from running across its parts
+DEEPEST_BRACKETS = 5
 
 _QUOTES = '"“”„«»「」＂'
-_TERM = re.compile(
-    rf"(?:(?P<minus>(?<!\S)-(?!-))|\+)?"
+_PIECE = re.compile(
+    rf"(?P<sign>(?<![^\s(])-(?![-\s])|\(|\))|\+?"
     rf"(?:[{_QUOTES}](?P<phrase>[^{_QUOTES}]*)[{_QUOTES}]|(?P<word>[^\s{_QUOTES}]+))"
 )
+_OPERATORS = ("OR", "AND", "NOT")
 
-
-@dataclass(frozen=True, slots=True)
-class Term:
-    """Words that must stand together."""
-
-    words: tuple[str, ...]
-    is_prefix: bool = False
-
-    @property
-    def needle(self) -> str:
-        """The term as it stands in an entry's words."""
-        return f" {' '.join(self.words)}{'' if self.is_prefix else ' '}"
-
-    def in_title(self) -> Self:
-        return replace(self, words=tuple(TITLE_MARK + word for word in self.words))
-
-
-@dataclass(frozen=True, slots=True)
-class Query:
-    wanted: tuple[Term, ...]
-    unwanted: tuple[Term, ...]
-
-    def __bool__(self) -> bool:
-        return bool(self.wanted or self.unwanted)
-
-    @property
-    def required(self) -> tuple[Term, ...]:
-        """The wanted terms, or one that every entry has: an index cannot only exclude."""
-        return self.wanted or (Term((BREAK,)),)
-
-    def in_title(self) -> Self:
-        return replace(self, wanted=tuple(term.in_title() for term in self.wanted))
-
-
-# Gives the ids of so many of the entries that match, newest first.
-Newest = Callable[[Query, int], list[int]]
+Token = str | Node
 
 
 def parse(typed: str) -> Query:
-    wanted: list[Term] = []
-    unwanted: list[Term] = []
-    room = MOST_WORDS
-    for found in _TERM.finditer(typed):
-        text = found["word"] or found["phrase"]
-        words = tuple(spaced_words(text).split()[:room])
-        terms = unwanted if found["minus"] else wanted
-        if words:
-            term = Term(words, text.endswith("*") and len(words[-1]) >= SHORTEST_PREFIX)
-            if term not in terms:
-                terms.append(term)
-                room -= len(words)
-        if not room:
-            break
-    return Query(tuple(wanted), tuple(unwanted))
+    return _Reader(typed).query()
+
+
+def validate_search(typed: str) -> None:
+    """For a search that is saved, where nobody would notice what was left out."""
+    reader = _Reader(typed)
+    if typed.strip() and not reader.query():
+        raise ValidationError("This search has no word in it.")
+    if reader.room < 0:
+        raise ValidationError(f"A search can have up to {MOST_WORDS} words.")
+
+
+@dataclass
+class _Reader:
+    typed: str
+    room: int = MOST_WORDS
+    tokens: deque[Token] = field(default_factory=deque)
+
+    def query(self) -> Query:
+        self.tokens.extend(self._scan())
+        if all(isinstance(token, str) for token in self.tokens):  # then AND is a word like any
+            words = (token.lower() for token in map(str, self.tokens) if token in _OPERATORS)
+            return Query(tuple(Term((word,)) for word in dict.fromkeys(words)))
+        return self._group()
+
+    def _group(self) -> Query:
+        """Up to the closing bracket. OR binds more tightly than standing side by side does."""
+        clauses: list[list[Node]] = []
+        joins = negates = False
+        while self.tokens and (token := self.tokens.popleft()) != ")":
+            node = self._group() if token == "(" else token
+            if isinstance(node, str):
+                joins, negates = joins or node == "OR", node in ("-", "NOT")
+            elif node:
+                node = Query(excluded=(node,)) if negates else node
+                clauses.append([*clauses.pop(), node] if joins and clauses else [node])
+                joins = negates = False
+        required: list[Node] = []
+        excluded: list[Node] = []
+        for node in dict.fromkeys(map(_any_of, clauses)):
+            required += node.required if isinstance(node, Query) else [node]
+            excluded += node.excluded if isinstance(node, Query) else []
+        return Query(tuple(required), tuple(excluded))
+
+    def _scan(self) -> Iterator[Token]:
+        depth = 0
+        for piece in self._pieces():
+            depth += (piece == "(") - (piece == ")")
+            # Brackets that are too deep, or close nothing, are mere punctuation.
+            if piece not in ("(", ")") or 0 < depth + (piece == ")") <= DEEPEST_BRACKETS:
+                yield piece
+            depth = max(depth, 0)
+
+    def _pieces(self) -> Iterator[Token]:
+        for found in _PIECE.finditer(self.typed):
+            sign, phrase, word = found.groups("")
+            closing = min(word.count(")") - word.count("("), len(word) - len(word.rstrip(")")))
+            word = word[: len(word) - max(closing, 0)]  # a DOI may have brackets of its own
+            if sign or word in _OPERATORS:
+                yield sign or word
+            elif node := self._term(word or phrase, is_exact=not word):
+                yield node
+            else:
+                yield ""  # a minus before it must not reach the next term
+            if self.room < 0:
+                return
+            yield from ")" * closing
+
+    def _term(self, text: str, *, is_exact: bool) -> Node | None:
+        every_word = spaced_words(text).split()
+        words, self.room = tuple(every_word[: self.room]), self.room - len(every_word)
+        if not words:
+            return None
+        term = Term(words, text.endswith("*") and len(words[-1]) >= SHORTEST_PREFIX)
+        if named := _articles_named(text.strip()):
+            return _any_of([term, *named])
+        forms = [] if is_exact or term.is_prefix else other_numbers(words[-1])
+        return _any_of([term, *(Term((*words[:-1], form)) for form in forms)])
+
+
+def _articles_named(text: str) -> list[Term]:
+    identifier, is_site = typed_identifier(text)
+    if not identifier:
+        return []
+    aliased = Article.objects.filter(url_hash__in=Alias.objects.resolve([text]).values())
+    others = [word for url in aliased.values_list("url", flat=True) for word in identifiers(url)]
+    return [Term((identifier,), is_site), *(Term((word,)) for word in others)]
+
+
+def _any_of(options: list[Node]) -> Node:
+    return AnyOf(tuple(options)) if options[1:] else options[0]

@@ -3,7 +3,6 @@
 Scoring every match of a common word would take seconds in a large archive.
 """
 
-from collections.abc import Sequence
 from math import ceil
 from uuid import UUID
 
@@ -12,7 +11,7 @@ from django.db.models.functions import Left
 
 from processing.models import Article, SearchEntry
 from processing.search.engines import engine
-from processing.search.query import Query, Term
+from processing.search.terms import Query, Term
 
 GROUP = 300  # matches that are scored against each other
 OPENING = 10_000  # characters of an entry that are scored
@@ -39,25 +38,27 @@ def ranked(articles: QuerySet[Article], query: Query, offset: int, limit: int) -
     page: list[UUID] = []
     for group in groups:
         if offset < len(group) and len(page) < limit:
-            page += _best_first(group, query.wanted)[offset:]
+            page += _best_first(group, query)[offset:]
         offset = max(0, offset - len(group))
     return page[:limit]
 
 
-def _best_first(ids: list[int], terms: Sequence[Term]) -> list[UUID]:
-    if len(terms) > 1:  # words that stand as they were typed count once more
-        terms = [*terms, Term(tuple(word for term in terms for word in term.words))]
-    needles = [(term.needle, term.in_title().needle) for term in terms]
+def _best_first(ids: list[int], query: Query) -> list[UUID]:
+    clauses = [terms for node in query.required if (terms := list(node.terms()))]
+    if len(clauses) > 1:  # words that stand as they were typed count once more
+        clauses.append([Term(tuple(word for terms in clauses for word in terms[0].words))])
+    needles = [[(term.needle, term.in_title().needle) for term in terms] for terms in clauses]
     entries = SearchEntry.objects.filter(pk__in=ids)
     rows = entries.values_list("pk", "article_id", Left("words", OPENING))
     scored = [(_score(words, needles), pk, article_id) for pk, article_id, words in rows]
     return [article_id for *_, article_id in sorted(scored, reverse=True)]
 
 
-def _score(words: str, needles: list[tuple[str, str]]) -> float:
+def _score(words: str, needles: list[list[tuple[str, str]]]) -> float:
     damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * len(words) / USUAL_LENGTH)
     score = 0.0
-    for anywhere, in_title in needles:
-        count = words.count(anywhere)
-        score += count / (count + damping) + TITLE_BONUS * (in_title in words)
+    for options in needles:
+        count = sum(words.count(anywhere) for anywhere, _ in options)
+        is_in_title = any(in_title in words for _, in_title in options)
+        score += count / (count + damping) + TITLE_BONUS * is_in_title
     return score

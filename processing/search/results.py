@@ -1,17 +1,19 @@
 """Searches a list of articles."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from processing.models import Article, SearchEntry
 from processing.search.engines import engine
 from processing.search.index import catch_up
-from processing.search.query import Query, parse
+from processing.search.query import parse
 from processing.search.ranking import ranked
 from processing.search.snippets import Snippet, around_matches, opening
 from processing.search.texts import ANALYSIS, SECTIONS, read_texts
+from processing.text.identifiers import JOINT
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,30 +22,51 @@ class Hit:
     snippet: Snippet  # pieces of plain text, each with whether it is a match
 
 
-def find(articles: QuerySet[Article], query: str, *, offset: int, limit: int) -> list[Hit]:
+def find(articles: QuerySet[Article], typed: str, *, offset: int, limit: int) -> list[Hit]:
     """One page of the articles that match, best first, loaded as the queryset would load them."""
-    if not (parsed := parse(query)):
-        return []
-    catch_up()
-    ids = ranked(articles, parsed, offset, limit)
+    ids = best(articles, typed, offset=offset, limit=limit)
     found = {article.pk: article for article in articles.filter(pk__in=ids).order_by()}
-    snippets = _snippets(ids, parsed)
+    snippets = snippets_for(ids, typed)
     return [Hit(found[pk], snippets[pk]) for pk in ids if pk in found and pk in snippets]
 
 
-def matching(articles: QuerySet[Article], query: str) -> QuerySet[Article]:
-    """Every article that `find` would list, in the queryset's own order."""
-    if not (parsed := parse(query)):
+def best(articles: QuerySet[Article], typed: str, *, offset: int = 0, limit: int) -> list[UUID]:
+    """The ids of the articles that `find` lists."""
+    if not (query := parse(typed)):
+        return []
+    catch_up()
+    return ranked(articles, query, offset, limit)
+
+
+def matching(
+    articles: QuerySet[Article], typed: str, *, one_by_one: bool = False
+) -> QuerySet[Article]:
+    """Every article that `find` would list, in the queryset's own order.
+
+    The index lists all of the archive's matches. To ask about a few articles, go `one_by_one`.
+    """
+    if not (query := parse(typed)):
         return articles.none()
     catch_up()
-    entries = SearchEntry.objects.filter(engine().condition(parsed))
+    if one_by_one:
+        return articles.filter(
+            Exists(SearchEntry.objects.filter(query.in_text(), article=OuterRef("pk"))[:1])
+        )
+    entries = SearchEntry.objects.filter(engine().condition(query))
     return articles.filter(pk__in=entries.values("article_id"))
 
 
-def _snippets(ids: list[UUID], query: Query) -> dict[UUID, Snippet]:
+def snippets_for(ids: Collection[UUID], typed: str) -> dict[UUID, Snippet]:
+    terms = parse(typed).wanted
     texts = read_texts(ids, "content", *ANALYSIS)
-    snippets = {pk: around_matches(texts[pk], query.wanted) for pk in texts}
+    snippets = {pk: around_matches(texts[pk], terms) for pk in texts}
     # Papers are long, so they are read only when nothing else shows the match.
     for pk, sections in read_texts([pk for pk in texts if not snippets[pk]], SECTIONS).items():
-        snippets[pk] = around_matches(sections, query.wanted) or opening(texts[pk][0])
+        snippets[pk] = around_matches(sections, terms) or opening(texts[pk][0])
     return snippets
+
+
+def highlight_terms(typed: str) -> list[str]:
+    """What a search looks for, as keywords."""
+    terms = (term for term in parse(typed).wanted if JOINT not in term.needle)
+    return [" ".join(term.words) + "*" * term.is_prefix for term in terms]

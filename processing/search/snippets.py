@@ -6,8 +6,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice
 
-from processing.search.query import Term
-from processing.search.words import SPELLINGS, spaced_words
+from processing.search.terms import Term
+from processing.text.words import SPELLINGS, spaced_words
 
 Snippet = list[tuple[str, bool]]
 

@@ -10,10 +10,11 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
+from processing.db.triggers import Trigger
 from processing.models import Article
-from processing.search.query import BREAK, TITLE_MARK, Newest, Query, Term
-from processing.search.texts import WATCHED
-from processing.search.words import SIGNS
+from processing.search.terms import BREAK, TITLE_MARK, AnyOf, Newest, Node, Query, Term
+from processing.text.identifiers import JOINT
+from processing.text.words import SIGNS
 
 FEW_ARTICLES = 5000
 FEW_MATCHES = 1000
@@ -23,33 +24,27 @@ _ADD = "INSERT INTO search_index (rowid, words) VALUES (new.id, new.words);"
 _REMOVE = (
     "INSERT INTO search_index (search_index, rowid, words) VALUES ('delete', old.id, old.words);"
 )
+_ENTRIES = "processing_searchentry"
+
+CREATION = [
+    f"""CREATE VIRTUAL TABLE search_index USING fts5(
+        words, content={_ENTRIES}, content_rowid=id, columnsize=0,
+        tokenize="ascii tokenchars '{SIGNS}{TITLE_MARK}{BREAK}{JOINT}'")""",
+    # Merging sixteen segments at a time, not four, rewrites each word less often.
+    "INSERT INTO search_index (search_index, rank) VALUES ('automerge', 16)",
+    "INSERT INTO search_index (search_index, rank) VALUES ('crisismerge', 32)",
+    "INSERT INTO search_index (search_index) VALUES ('rebuild')",
+]
+REMOVAL = "DROP TABLE IF EXISTS search_index"
+TRIGGERS = [
+    Trigger("search_index_insert", _ENTRIES, "INSERT", _ADD),
+    Trigger("search_index_delete", _ENTRIES, "DELETE", _REMOVE),
+    Trigger("search_index_update", _ENTRIES, "UPDATE", _REMOVE + _ADD, columns=("words",)),
+]
 
 
-def is_installed() -> bool:
-    present = _column("SELECT name FROM sqlite_master WHERE type = 'trigger'")
-    return _triggers().keys() <= set(present)
-
-
-def installation() -> list[str]:
-    return [
-        f"""CREATE VIRTUAL TABLE IF NOT EXISTS search_index USING fts5(
-            words, content=processing_searchentry, content_rowid=id, columnsize=0,
-            tokenize="ascii tokenchars '{SIGNS}{TITLE_MARK}{BREAK}'")""",
-        # Merging sixteen segments at a time, not four, rewrites each word less often.
-        "INSERT INTO search_index (search_index, rank) VALUES ('automerge', 16)",
-        "INSERT INTO search_index (search_index, rank) VALUES ('crisismerge', 32)",
-        "INSERT INTO search_index (search_index) VALUES ('rebuild')",
-        *(f"CREATE TRIGGER IF NOT EXISTS {name} {body}" for name, body in _triggers().items()),
-    ]
-
-
-def before_migration() -> list[str]:
-    """SQLite alters a table by remaking it, which a trigger that names the table would block."""
-    return [f"DROP TRIGGER IF EXISTS {name}" for name in _triggers()]
-
-
-def lexemes(words: str) -> str:
-    return ""
+def has_index() -> bool:
+    return "search_index" in connection.introspection.table_names()
 
 
 def condition(query: Query) -> Q:
@@ -90,39 +85,13 @@ def _is_one_of(articles: QuerySet[Article]) -> tuple[str, Iterable[Any]]:
     return f"EXISTS ({sql})", values
 
 
-def _expression(query: Query) -> str:
-    wanted = " AND ".join(map(_phrase, query.required))
-    unwanted = " OR ".join(map(_phrase, query.unwanted))
-    return f"({wanted}) NOT ({unwanted})" if unwanted else wanted
-
-
-def _phrase(term: Term) -> str:
-    return f'"{" ".join(term.words)}"{"*" * term.is_prefix}'
-
-
-def _triggers() -> dict[str, str]:
-    entries = "ON processing_searchentry"
-    triggers = {
-        "search_index_insert": f"AFTER INSERT {entries} BEGIN {_ADD} END",
-        "search_index_delete": f"AFTER DELETE {entries} BEGIN {_REMOVE} END",
-        "search_index_update": (
-            f"AFTER UPDATE {entries} WHEN old.words != new.words BEGIN {_REMOVE} {_ADD} END"
-        ),
-    }
-    note = "INSERT INTO processing_textchange (article_id)"
-    for watched in WATCHED:
-        table, key = watched.table, watched.key
-        for event, row in (("insert", "new"), ("delete", "old")):
-            triggers[f"{table}_{event}"] = (
-                f"AFTER {event} ON {table} WHEN {watched.has_text_in(row)}"
-                f" BEGIN {note} VALUES ({row}.{key}); END"
-            )
-        changed = " OR ".join(f"old.{name} IS NOT new.{name}" for name in watched.columns)
-        triggers[f"{table}_update"] = (
-            f"AFTER UPDATE OF {', '.join(watched.columns)} ON {table} WHEN {changed}"
-            f" BEGIN {note} SELECT old.{key} UNION SELECT new.{key}; END"
-        )
-    return triggers
+def _expression(node: Node) -> str:
+    if isinstance(node, Term):
+        return f'"{" ".join(node.words)}"{"*" * node.is_prefix}'
+    if isinstance(node, AnyOf):
+        return f"({' OR '.join(map(_expression, node.options))})"
+    sought = f"({' AND '.join(map(_expression, node.sought))})"
+    return f"({sought} NOT {_expression(AnyOf(node.excluded))})" if node.excluded else sought
 
 
 def _column(sql: str, *parameters: Any) -> list[Any]:

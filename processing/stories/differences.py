@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from processing.stories.figures import changed_figures
-from processing.stories.fingerprint import SHINGLE, shingles
+from processing.text.fingerprint import SHINGLE, shingles
 
 AGREEMENT = 6  # so many equal words in a row, and the texts are in step again
 STOCK_PHRASE = 12  # so many words may be the same in two different passages

@@ -1,6 +1,6 @@
 """Gives each new article its story."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 from uuid import UUID, uuid4
@@ -8,35 +8,38 @@ from uuid import UUID, uuid4
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
-from processing.db.locks import take_turn
 from processing.models import Article
-from processing.search.words import spaced_words
 from processing.stories.comparison import original_of
-from processing.stories.fingerprint import Fingerprint
 from processing.stories.keys import Keys, retire
 from processing.stories.text import Text
+from processing.text.fingerprint import Fingerprint
+from processing.text.preparation import Prepared
+from processing.text.words import spaced_words
 
 MOST_COMPARED = 3
 TEXTS_IN_MEMORY = 16  # one that is ready for comparing takes ten times its size
 
 
-def assign(articles: Sequence[Article], words: Mapping[UUID, str]) -> list[Article]:
+def assign(
+    articles: Sequence[Article], texts: Mapping[UUID, Prepared], given: Collection[UUID]
+) -> list[Article]:
     """Sets the stories of articles that this transaction is about to insert.
 
-    `words` has the `spaced_words` of each one's content. Returns those that joined a story.
+    Those that came with one of the `given` stories keep it. Returns those that joined a story.
     """
-    candidates = _candidates(words)
+    candidates = _candidates(texts)
     known = {article.pk: article for article in articles}
     stored = {pk for alike in candidates.values() for pk in alike} - known.keys()
     known |= Article.objects.only("story", "origin", "url", "title", "content").in_bulk(stored)
 
     @lru_cache(TEXTS_IN_MEMORY)
     def text(pk: UUID) -> Text:
-        return Text(known[pk], words.get(pk) or spaced_words(known[pk].content))
+        return Text(known[pk], texts[pk].words if pk in texts else spaced_words(known[pk].content))
 
-    joined = []
+    begun = set(Article.objects.filter(story__in=given).values_list("story", flat=True))
+    joined = [article for article in articles if article.story in begun]
     for pk, alike in candidates.items():
-        others = [text(other) for other in alike if other in known]
+        others = [text(other) for other in alike if other in known and known[pk].story not in given]
         if others and (original := original_of(text(pk), others)):
             known[pk].story = original.article.story
             joined.append(known[pk])
@@ -68,12 +71,11 @@ def _forget(article_id: UUID, content: str) -> None:
         retire(fingerprint, article_id)
 
 
-def _candidates(words: Mapping[UUID, str]) -> dict[UUID, list[UUID]]:
+def _candidates(texts: Mapping[UUID, Prepared]) -> dict[UUID, list[UUID]]:
     """For each text, the earlier ones that resemble it. Later ones can then find it in turn."""
-    fingerprints = {pk: found for pk in words if (found := Fingerprint.of(words[pk]))}
+    fingerprints = {pk: text.fingerprint for pk, text in texts.items() if text.fingerprint}
     if not fingerprints:
         return {}
-    take_turn("stories")  # or two runs could each store the first copy
     keys = Keys(list(fingerprints.values()))
     candidates = {}
     for pk, fingerprint in fingerprints.items():

@@ -4,7 +4,7 @@ A key belongs to the first article that had it, and an article takes the first f
 that are free. So a template's keys are soon gone, and each later post made from it is known by
 the words that are its own.
 
-The SQL is written out because, with a dozen keys to an article, the ORM would cost more than
+The look-up is written out because, with a dozen keys to an article, the ORM would cost more than
 storing the articles does.
 """
 
@@ -15,18 +15,16 @@ from uuid import UUID
 
 from django.db import connection
 
+from processing.db import bulk
+from processing.db.locks import take_turn
 from processing.models import StoryKey
-from processing.stories.fingerprint import Fingerprint
+from processing.text.fingerprint import Fingerprint
 
 # A new intro changes more of a short text's keys, so it holds more of them.
 KEYS_OF_SHORT_TEXT, KEYS_OF_LONG_TEXT, LONG_TEXT = 8, 5, 250
 SPARE_KEYS = 2  # so many more are looked up at first; the rest, when too few turn out to be free
 LEAST_LIKENESS = 0.33
 
-_INSERT = (
-    "INSERT INTO processing_storykey (key, article_id, sketch) VALUES (%s, %s, %s)"
-    " ON CONFLICT DO NOTHING"
-)
 _SELECT = "SELECT key, CAST(article_id AS text), sketch FROM processing_storykey WHERE key"
 _IS_LISTED = {
     "sqlite": "IN (SELECT value FROM json_each(%s))",
@@ -38,6 +36,7 @@ class Keys:
     """What one batch of fingerprints needs of the table: two reads at most, and one write."""
 
     def __init__(self, fingerprints: Sequence[Fingerprint]) -> None:
+        take_turn("stories")  # or two runs could each store the first copy
         self.holders: dict[int, tuple[str, bytes]] = {}
         self.taken: list[int] = []
         first_looks = [each.keys[: _keys_held(each) + SPARE_KEYS] for each in fingerprints]
@@ -46,6 +45,7 @@ class Keys:
         for each, first_look in zip(fingerprints, first_looks, strict=True):
             if len(spoken_for.intersection(first_look)) > SPARE_KEYS:
                 further.update(each.keys[len(first_look) :])
+                spoken_for.update(each.keys)
             spoken_for.update(first_look)
         self._load(further)
 
@@ -63,8 +63,8 @@ class Keys:
         self.taken += chosen
 
     def save(self) -> None:
-        with connection.cursor() as cursor:
-            cursor.executemany(_INSERT, [(key, *self.holders[key]) for key in sorted(self.taken)])
+        rows = [(key, *self.holders[key]) for key in sorted(self.taken)]
+        bulk.insert(StoryKey, ["key", "article_id", "sketch"], rows)
 
     def _load(self, keys: Collection[int]) -> None:
         if keys:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from processing.models import Article
-from processing.search.words import spaced_words
+from processing.text.words import spaced_words
 
 
 @dataclass(frozen=True, eq=False)

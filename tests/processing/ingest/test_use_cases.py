@@ -1,5 +1,7 @@
+import pickle
 import threading
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -10,7 +12,9 @@ from processing.ingest import storage
 from processing.ingest.dedup import DedupService
 from processing.ingest.use_cases import ProcessScrapedArticleUseCase
 from processing.models import Article, ArxivMetadata, FailedTask, Stage
+from processing.text.preparation import prepare
 from tests.factories import AnalysisFactory, EventFactory, TopicFactory
+from tests.processing.search.asking import titles
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -183,3 +187,32 @@ def test_an_article_whose_topic_was_deleted_meanwhile_is_stored():
     event = EventFactory(topic_id=topic.pk)
     topic.delete()
     assert execute(event) == ArticleOutcome.NEW
+
+
+def test_a_known_paper_gains_what_arxiv_has_since_been_told():
+    event = paper(comment="9 pages", categories=["cs.CL"])
+    execute(event)
+    later = paper(comment="Accepted at X", doi="10.5555/1", text_source="other")
+    execute(replace(later, url=event.url))
+
+    metadata = Article.objects.get().metadata
+    assert metadata["comment"] == "Accepted at X"
+    assert (metadata["doi"], metadata["categories"]) == ("10.5555/1", ["cs.CL"])
+    assert "text_source" not in metadata
+
+
+@pytest.mark.parametrize("prepared_from", ["An otter\0.", "Some other text."])
+def test_work_done_elsewhere_is_used_only_for_the_text_that_it_was_done_on(prepared_from):
+    prepared = pickle.loads(pickle.dumps(prepare(prepared_from, with_lexemes=True)))
+    execute(EventFactory(title="Note", content="An otter\0.", prepared=prepared))
+    assert Article.objects.get().content == "An otter."
+    assert (titles("otter"), titles("other")) == (["Note"], [])
+
+
+def test_a_deleted_article_may_return_under_its_id():
+    execute(EventFactory(content="heron"))
+    pk = Article.objects.get().pk
+    with transaction.atomic():
+        Article.objects.all().delete()
+        assert execute(EventFactory(title="Back", content="otter", article_id=pk)) == "new"
+    assert (titles("otter"), titles("heron")) == (["Back"], [])

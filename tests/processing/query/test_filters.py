@@ -75,6 +75,8 @@ def test_a_period_holds_both_its_days_in_local_time(settings):
         ({"source": "a\0\ud800"}, "no source named"),
         ({"type": "podcast"}, "Choose from rss, arxiv, blog"),
         ({"status": "done"}, "is not a status"),
+        ({"reviewer": "nobody"}, "no reviewer named"),
+        ({"checked": "maybe"}, "neither yes nor no"),
         ({"since": "2026-02-30"}, "is not a date"),
         ({"until": "0001-01-01"}, "is not a date"),
         ({"since": "2026-05-02", "until": "2026-05-01"}, "before it starts"),
@@ -83,3 +85,28 @@ def test_a_period_holds_both_its_days_in_local_time(settings):
 def test_a_value_that_means_nothing_is_named(values, message):
     with pytest.raises(ValidationError, match=message):
         kept(**values)
+
+
+def test_analyses_are_chosen_by_tag_reviewer_verdict_and_who_wrote_them():
+    ArticleFactory()
+    drafted = AnalysisFactory(model_name="small", tags=["llm-agents"]).article
+    dismissed = AnalysisFactory(verdict="not_relevant", user=UserFactory(username="Éva")).article
+    imported = AnalysisFactory(username="gone", tags=["LLM agents", "other"]).article
+
+    assert kept(tag="Llm Agents") == {drafted, imported}
+    assert kept(tag="llm") == set()
+    assert (kept(reviewer="éva"), kept(reviewer="GONE")) == ({dismissed}, {imported})
+    assert kept(status="to_check", verdict="relevant") == kept(checked=False) == {drafted}
+    assert kept(checked="yes") == {dismissed, imported}
+    assert kept(checked="True", verdict="Not relevant") == {dismissed}
+
+
+def test_decisions_and_publication_have_periods_of_their_own():
+    may, june = (datetime(2026, month, 1, 12, tzinfo=UTC) for month in (5, 6))
+    late = AnalysisFactory(saved_at=june, article__published_at=may).article
+    ArticleFactory()
+
+    assert kept(decided_since="2026-06-01", decided_until="2026-06-01") == {late}
+    assert kept(decided_since="2026-06-01T14:00:00 02:00") == {late}
+    assert kept(published_until="2026-05-01") == {late}
+    assert kept(decided_until="2026-05-31") == kept(published_since="2026-05-02") == set()

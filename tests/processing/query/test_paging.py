@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 
 from processing.models import Article
 from processing.models.ranking import WHOLE_QUEUE, Score, WalkStep
-from processing.query import paging
+from processing.query import by_time, paging
 from processing.query.filters import ArticleFilter
 from processing.query.paging import Cursor, Order, Walk
 from tests.factories import AnalysisFactory, ArticleFactory, OriginFactory, TopicFactory
@@ -121,3 +121,40 @@ def test_a_cursor_of_another_order_is_refused(made, used):
     [place] = Walk(QUEUE, made).places(None, 1)
     with pytest.raises(ValidationError, match="another order"):
         Walk(QUEUE, used).places(place, 1)
+
+
+def test_what_is_written_later_follows_every_cursor_whatever_its_date():
+    AnalysisFactory()
+    walk = Walk(ArticleFilter(), paging.CHANGED)
+    [last] = walk.places(None, 5)
+
+    backdated = AnalysisFactory(saved_at=NOON)
+
+    assert ids(walk.places(last, 5)) == [backdated.article_id]
+
+
+def test_a_searched_queue_skips_nothing_as_it_is_cleared():
+    everything, shown, after = ids(ArticleFactory.create_batch(7, content="otter")), [], None
+    ArticleFactory()
+    wanted = ArticleFilter(status="awaiting", search="otter")
+
+    while page := Walk(wanted, paging.BEST, once_per_story=True).places(after, 3):
+        shown, after = shown + ids(page), page[-1]
+        AnalysisFactory(article=Article.objects.get(pk=page[0].pk))
+
+    assert sorted(shown) == sorted(everything)
+
+
+@pytest.mark.parametrize("tried", [1, 2, 40])
+def test_a_search_by_date_lists_each_story_once_however_far_apart(tried, monkeypatch):
+    monkeypatch.setattr(by_time, "TRIED_FOR_EACH", tried)
+    articles = [
+        ArticleFactory(content="otter" if letter == "x" else "", scraped_at=NOON + timedelta(day))
+        for day, letter in enumerate("xxx......x.x..")
+    ]
+    ArticleFactory(content="otter", story=articles[0].story)
+    matches = [article.pk for article in articles if article.content]
+    wanted = ArticleFilter(search="otters")
+
+    assert paged(Walk(wanted, "oldest", once_per_story=True), 2) == matches
+    assert paged(Walk(wanted, "newest", once_per_story=True), 2) == matches[::-1]

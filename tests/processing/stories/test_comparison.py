@@ -1,9 +1,9 @@
 import pytest
 
 from processing.models import Article
-from processing.search.words import spaced_words
 from processing.stories.comparison import are_copies
 from processing.stories.text import Text
+from processing.text.words import spaced_words
 from tests.processing.stories.prose import Writer
 
 _writer = Writer()

@@ -3,15 +3,24 @@
 import re
 import unicodedata
 
-from processing.keywords import fold
 from processing.text.scripts import UNSPACED
 
 SIGNS = "+#"  # words of their own, so that C++ and C# differ from C
 
+_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad\u200b]")
+_LOOKALIKES = str.maketrans("øłđıħ’‘‐‑–", "oldih''---")
 _STANDS_ALONE = re.compile(f"[{SIGNS}{UNSPACED}]")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^A-Za-z]*")
 _COMMON_PUNCTUATION = "’‘“”–—…\xa0"
 _INVISIBLE = re.compile(r"[\u00ad\u200d\u2060\ufe00-\ufe0f]")
+
+
+def fold(text: str) -> str:
+    """Text without case or accents."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_LOOKALIKES)
 
 
 class _Spellings(dict[int, str]):

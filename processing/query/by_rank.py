@@ -1,34 +1,36 @@
-"""Pages through a list likeliest first, while its scores change.
+"""Pages through a list best first, while what is best changes.
 
 An article keeps the position at which it was first shown, and each further page takes the
-likeliest of the rest. So nothing moves, is skipped or is repeated, and yet every new page
+best of the rest. So nothing moves, is skipped or is repeated, and yet every new page
 gains from what was learned meanwhile.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from processing.db.locks import take_turn
 from processing.models import Article
 from processing.models.ids import uuid7
-from processing.models.ranking import Score, WalkStep
+from processing.models.ranking import WalkStep
 from processing.query.cursor import BAD_CURSOR, Cursor
 
 EXPIRED = "This address is more than a week old. Start again from the first page."
 
+Seen = QuerySet[WalkStep, Any]  # the ids of the articles that have a position
+
 
 @dataclass(frozen=True, slots=True)
-class ByScore:
+class ByRank:
     """Positions count from 1. Articles that have left `articles` since are passed over."""
 
     articles: QuerySet[Article]
-    scores: QuerySet[Score]
-    oldest: Callable[[QuerySet[Article], int], list[Cursor]]  # orders those without a score
+    best: Callable[[Seen, int], list[UUID]]  # so many of those that were not seen, best first
 
     def places(self, after: Cursor | None, limit: int, backwards: bool) -> list[Cursor]:
         walk, position = _place(after) if after else (uuid7(), 0)
@@ -37,33 +39,21 @@ class ByScore:
             return self._listed(steps.filter(position__lt=position).order_by("-position"), limit)
         later = steps.filter(position__gt=position).order_by("position")
         found = self._listed(later, limit) if after else []
-        if len(found) < limit and (unseen := self._likeliest(steps, limit - len(found))):
+        if len(found) < limit and (
+            unseen := self.best(steps.values("article_id"), limit - len(found))
+        ):
             _append(walk, unseen)
             found = self._listed(later, limit)
         return found
 
-    def rest(self, after: Cursor) -> QuerySet[Article]:
+    def beyond(self, after: Cursor) -> Q:
         walk, position = _place(after)
         passed = WalkStep.objects.filter(walk=walk, position__lte=position)
-        return self.articles.exclude(pk__in=passed.values("article_id"))
-
-    @property
-    def _is_listed(self) -> Exists:
-        return Exists(self.articles.filter(pk=OuterRef("article_id")))
+        return ~Q(pk__in=passed.values("article_id"))
 
     def _listed(self, steps: QuerySet[WalkStep], limit: int) -> list[Cursor]:
-        return [cursor_at(step) for step in steps.filter(self._is_listed)[:limit]]
-
-    def _likeliest(self, steps: QuerySet[WalkStep], count: int) -> list[UUID]:
-        seen = steps.values("article_id")
-        unseen = self.scores.exclude(article__in=seen).filter(self._is_listed)
-        chosen = list(
-            unseen.order_by("-value", "article").values_list("article", flat=True)[:count]
-        )
-        if len(chosen) < count:
-            others = self.articles.exclude(pk__in=seen).exclude(pk__in=chosen)
-            chosen += [cursor.pk for cursor in self.oldest(others, count - len(chosen))]
-        return chosen
+        is_listed = Exists(self.articles.filter(pk=OuterRef("article_id")))
+        return [cursor_at(step) for step in steps.filter(is_listed)[:limit]]
 
 
 def cursor_at(step: WalkStep) -> Cursor:

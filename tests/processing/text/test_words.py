@@ -1,6 +1,6 @@
 import pytest
 
-from processing.search.words import SPELLINGS, spaced_words
+from processing.text.words import SPELLINGS, spaced_words
 
 
 @pytest.mark.parametrize(

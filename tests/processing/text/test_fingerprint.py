@@ -1,6 +1,6 @@
 import zlib
 
-from processing.stories.fingerprint import Fingerprint
+from processing.text.fingerprint import Fingerprint
 
 
 def numbered(start, end):

@@ -1,0 +1,97 @@
+"""Inserts many rows, at a fraction of what `bulk_create` spends on each value."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from typing import Any
+from uuid import UUID
+
+from django.db import connection, connections, models, transaction
+
+from processing.db.batches import batches
+
+SQLITE_VALUES_AT_ONCE = 4000
+
+_PLAIN = (
+    models.BinaryField,
+    models.CharField,
+    models.TextField,
+    models.IntegerField,
+    models.BooleanField,
+)
+
+
+def insert(
+    model: type[models.Model],
+    names: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    *,
+    unique: Sequence[str] = (),
+    update: Sequence[str] = (),
+) -> None:
+    """Each row has the values of the named fields, with ids for foreign keys.
+
+    No default is filled in and no signal is sent. A row that clashes on the `unique` fields
+    sets those in `update`, or else is left out.
+    """
+    if not (columns := list(zip(*rows, strict=True))):
+        return
+    fields: list[Any] = [model._meta.get_field(name) for name in names]
+    adapted = [_adapted(field, column) for field, column in zip(fields, columns, strict=True)]
+    table = f"{model._meta.db_table} ({', '.join(_columns(model, names))})"
+    clash = _on_conflict(_columns(model, unique), _columns(model, update)) if unique else ""
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            # Not executemany: after each statement, FTS5 writes out what it has gathered.
+            row = f"({', '.join(['%s'] * len(names))})"
+            for some in batches(zip(*adapted, strict=True), SQLITE_VALUES_AT_ONCE // len(names)):
+                sql = f"INSERT INTO {table} VALUES {', '.join([row] * len(some))} {clash}"
+                cursor.execute(sql, list(chain.from_iterable(some)))
+        elif clash:
+            arrays = ", ".join(f"%s::{_array_type(field)}[]" for field in fields)
+            sql = f"INSERT INTO {table} SELECT * FROM unnest({arrays}) {clash}"
+            cursor.execute(sql, list(map(list, adapted)))
+        else:
+            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for values in zip(*adapted, strict=True):
+                    copy.write_row(values)
+
+
+def insert_objects(objects: Sequence[models.Model], **on_conflict: Sequence[str]) -> None:
+    """Like `insert`, for every field but an automatic id. The objects do not learn theirs."""
+    if objects:
+        meta = objects[0]._meta
+        names = [field.attname for field in meta.concrete_fields if field is not meta.auto_field]
+        rows = ([getattr(each, name) for name in names] for each in objects)
+        insert(type(objects[0]), names, rows, **on_conflict)
+
+
+def _adapted(field: Any, values: Sequence[Any]) -> Sequence[Any]:
+    field = field.target_field if field.is_relation else field
+    database = connections[connection.alias]  # spares each value the look-up behind `connection`
+    adapt: Callable[[Any], Any]
+    if isinstance(field, models.JSONField):
+        adapt = lambda value: json.dumps(field.get_prep_value(value))  # noqa: E731
+    elif isinstance(field, models.UUIDField):
+        adapt = lambda value: value.hex if isinstance(value, UUID) else value  # noqa: E731
+    elif isinstance(field, _PLAIN) and not hasattr(field, "from_db_value"):
+        return values
+    else:
+        adapt = lambda value: field.get_db_prep_value(value, database)  # noqa: E731
+    return [None if value is None else adapt(value) for value in values]
+
+
+def _array_type(field: Any) -> str:
+    return str(field.db_type(connection)).partition("(")[0]  # a cast would cut a text that is long
+
+
+def _columns(model: type[models.Model], names: Sequence[str]) -> list[str]:
+    fields: list[Any] = [model._meta.get_field(name) for name in names]
+    return [connection.ops.quote_name(field.column) for field in fields]
+
+
+def _on_conflict(unique: list[str], update: list[str]) -> str:
+    changes = ", ".join(f"{column} = excluded.{column}" for column in update)
+    return (
+        f"ON CONFLICT ({', '.join(unique)}) DO {f'UPDATE SET {changes}' if update else 'NOTHING'}"
+    )
