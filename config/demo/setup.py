@@ -1,5 +1,6 @@
 """Serves the sample site on loopback, adds it as four sources, and collects them."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +14,7 @@ from django.test import override_settings
 from collection.models import ScraperSetting
 from config.demo.site import SampleSite
 from processing.models import SourceType, Topic
+from processing.ranking.tasks import update_for
 
 _TOPICS = {
     "Growing": "What we learn from the fields, the garden and the orchard",
@@ -71,6 +73,7 @@ def _collect_samples() -> None:
     with suppress(CommandError):  # the visitor may have broken one, which the table shows
         if names := [sample.source for sample in samples]:
             call_command("collect", source=names)
+    update_for(math.inf)  # so that the first page is ranked already
 
 
 def _bind() -> ThreadingHTTPServer:

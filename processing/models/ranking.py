@@ -16,8 +16,7 @@ class Score(models.Model):
     scope = models.UUIDField()
     value = models.FloatField()  # higher is likelier; not a probability
     words = models.JSONField(default=list)  # the few that raised it most
-    # Follows `Article.awaiting` within a minute, so that the queue reads a small index.
-    awaiting = models.BooleanField(default=True)
+    awaiting = models.BooleanField(default=True)  # the article's, so the queue reads a small index
 
     class Meta:
         default_permissions = ()
@@ -51,3 +50,34 @@ class WalkStep(models.Model):
 
     def __str__(self) -> str:
         return f"{self.position} in {self.walk}"
+
+
+class Ranker(models.Model):
+    """What has been learned for a topic, or for the articles without one."""
+
+    scope = models.UUIDField(primary_key=True)
+    verdict_changes = models.BigIntegerField(default=0)  # counts up with every decision
+    learned_changes = models.BigIntegerField(default=0)  # that count when it last learned
+    learned_at = models.DateTimeField(null=True)
+    interest = models.TextField(default="")  # the topic's own words at that time
+    examples = models.PositiveIntegerField(default=0)  # how many articles it learned from
+    scored_since = models.PositiveIntegerField(default=0)  # and how many it has met since
+    model = models.BinaryField(null=True)  # none if there was nothing to learn from
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Ranker of {self.scope}"
+
+
+class RankingLease(models.Model):
+    """The one row that keeps ranking to one worker at a time."""
+
+    until = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Until {self.until}"
