@@ -64,7 +64,7 @@ def whole_text(article: Article) -> str:
 
 def _desk_prompt(article: Article) -> str:
     """The source's, else that of the first topic that has one, else what the topics are about."""
-    member_of = Topic.objects.filter(articles=article)
+    member_of = Topic.objects.filter(memberships__article=article)
     topics = sorted(member_of, key=lambda topic: topic.pk != article.topic_id)
     prompts = [article.origin.prompt, *(topic.prompt for topic in topics)]
     if prompt := next(filter(None, map(str.strip, prompts)), ""):

@@ -1,12 +1,11 @@
 """Keeps a model to the tags that the desk already uses."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Self
 
 from processing.models import Analysis
-from processing.review.findings import LONGEST_TAG
+from processing.models.analysis import LONGEST_TAG, tag_key
 
 RECENT_ANALYSES = 2000
 TAGS_OFFERED = 40
@@ -16,7 +15,7 @@ class Vocabulary:
     def __init__(self, used_tags: Iterable[str]) -> None:
         self._spellings: dict[str, str] = {}
         for tag, _ in Counter(used_tags).most_common():
-            self._spellings.setdefault(_key(tag), tag)
+            self._spellings.setdefault(tag_key(tag), tag)
 
     @classmethod
     def in_use(cls) -> Self:
@@ -28,9 +27,5 @@ class Vocabulary:
 
     def respell(self, tags: Iterable[str]) -> list[str]:
         """Each tag once, as the desk spells it: "Machine-Learning" becomes "machine learning"."""
-        usable = {_key(tag): tag for tag in tags if _key(tag) and len(tag) <= LONGEST_TAG}
+        usable = {tag_key(tag): tag for tag in tags if tag_key(tag) and len(tag) <= LONGEST_TAG}
         return [self._spellings.get(key, tag) for key, tag in usable.items()]
-
-
-def _key(tag: str) -> str:
-    return re.sub(r"[\s_-]", "", tag.casefold())

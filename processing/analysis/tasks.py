@@ -10,10 +10,12 @@ from processing.analysis import jobs
 from processing.analysis.queue import is_on, wake
 from processing.analysis.run import work_through
 from processing.models import Analyser
+from processing.ranking.tasks import update_for
 
 # Then the task goes to the back of the queue, and whatever waits there has its turn.
 SLICE_SECONDS = 30
 SLICE_ARTICLES = 500
+RANKING_SECONDS = 10
 SECONDS_TO_SPARE = 20  # for connecting and saving
 
 
@@ -44,6 +46,8 @@ def _work_one_slice() -> None:
     deadline = time.monotonic() + SLICE_SECONDS
     time_left = settings.Q_CLUSTER["timeout"] - SLICE_SECONDS - SECONDS_TO_SPARE
     jobs.tidy()
+    if jobs.due().exists():
+        update_for(RANKING_SECONDS)  # new articles have no score yet
     ids = list(jobs.in_turn(jobs.due())[:SLICE_ARTICLES])
     for _ in work_through(ids, min(settings.GLEANERY_LLM_TIMEOUT, time_left)):
         if time.monotonic() > deadline:

@@ -1,3 +1,4 @@
+import math
 from argparse import ArgumentParser
 from collections import Counter
 from itertools import islice
@@ -10,7 +11,8 @@ from django.utils import timezone
 from processing.analysis import is_on, jobs
 from processing.analysis.run import Result, work_through
 from processing.management.base import GleaneryCommand, UsageError
-from processing.management.filter_options import add_filters, filtered
+from processing.management.filter_options import add_filters, filter_from
+from processing.ranking.tasks import update_for
 from processing.text.cleaning import one_line
 
 
@@ -29,8 +31,9 @@ class Command(GleaneryCommand):
             )
         if limit is not None and limit < 1:
             raise UsageError("--limit must be 1 or more.")
-        backlog = filtered(jobs.unanswered(), options)
+        backlog = filter_from(options).apply(jobs.unanswered())
         jobs.tidy()
+        update_for(math.inf)
         ids = list(jobs.in_turn(backlog))
         results = work_through(ids, settings.GLEANERY_LLM_TIMEOUT)
         totals: Counter[str] = Counter()

@@ -90,3 +90,14 @@ def test_an_untidy_answer_that_was_paid_for_is_kept(llm):
 def test_the_default_prompt_asks_for_what_the_topic_is_about(llm):
     arrive(topic=TopicFactory(name="Tides", description="Sea levels and\nharbours"))
     assert messages(llm)[0].endswith("these subjects:\n- Tides: Sea levels and harbours")
+
+
+def test_the_largest_request_fits_ollamas_default_context(llm, settings):
+    AnalysisFactory(tags=[f"{number} {'tag' * 30}" for number in range(40)])
+    topic = TopicFactory(description="tides " * 5000)
+    sections = {f"Heading {number}": "text " * 500 for number in range(100)}
+    paper = ArxivMetadataFactory(article__title="t" * 1000, article__topic=topic, sections=sections)
+    announce([paper.article])
+    analyse_due()
+    sent = sum(estimate_tokens(message["content"]) for message in llm.sent["messages"])
+    assert sent + llm.sent["max_tokens"] < 4050  # the chat template adds a few

@@ -9,14 +9,14 @@ from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 
 from processing.analysis import client, tasks
-from processing.analysis.queue import TASK
+from processing.analysis.queue import TASK, queue_for_analysis
 from processing.analysis.rests import current_rest
 from processing.analysis.tasks import analyse_due
 from processing.ingest.announcements import announce
 from processing.models import Analyser, Analysis, AnalysisJob, Article
 from processing.review import decisions
 from processing.review.findings import Findings
-from tests.factories import ArticleFactory, UserFactory
+from tests.factories import ArticleFactory, TopicFactory, UserFactory
 from tests.processing.analysis.conftest import KEY, arrive, completion, let_time_pass
 
 
@@ -35,18 +35,18 @@ def test_a_new_article_gets_a_models_analysis(llm):
 
 
 def test_the_receiver_costs_no_query_while_the_analyser_is_off(db, django_assert_num_queries):
-    article = ArticleFactory()
-    with django_assert_num_queries(1):  # `announce` has one of its own
-        announce([article])
+    event = Mock(article=ArticleFactory())
     with django_assert_num_queries(0):
+        queue_for_analysis(event)
         analyse_due()
 
 
 def test_many_articles_queue_one_task(llm, django_assert_num_queries):
     arrive()
     articles = ArticleFactory.create_batch(20)
-    with django_assert_num_queries(2 * 20 + 1):
-        announce(articles)
+    with django_assert_num_queries(2 * 20):
+        for article in articles:
+            queue_for_analysis(Mock(article=article))
     assert OrmQ.objects.count() == 1
 
 
@@ -104,7 +104,7 @@ def test_an_undone_analysis_is_neither_paid_for_again_nor_brought_back(llm):
     story = uuid4()
     article = arrive(story=story)
     analyse_due()
-    decisions.withdraw(article, seen=Analysis.objects.get().decision)
+    decisions.return_to_queue(article, UserFactory(), seen=Analysis.objects.get().decision)
 
     announce([Article.objects.get()])
     arrive(story=story)
@@ -173,3 +173,11 @@ def test_without_a_configured_name_the_analysis_is_still_a_models(llm, settings,
     arrive()
     analyse_due()
     assert Analysis.objects.get().model_name == name
+
+
+def test_the_likeliest_is_analysed_first_though_it_has_only_just_arrived(llm, monkeypatch):
+    monkeypatch.setattr(tasks, "SLICE_SECONDS", 0)
+    topic = TopicFactory(description="tides")
+    _, likeliest, _ = (arrive(title=title, topic=topic) for title in ("Saws", "Tides", "Bees"))
+    analyse_due()
+    assert Analysis.objects.get().article == likeliest
