@@ -1,58 +1,95 @@
 """The admin of Topic."""
 
 from typing import Any
+from urllib.parse import urlencode
 
-from django import forms
 from django.contrib import admin, messages
-from django.contrib.admin.widgets import AdminTextareaWidget
-from django.core.exceptions import ValidationError
-from django.db.models import Count, QuerySet
-from django.http import HttpRequest
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
 from django.utils.text import Truncator
 
-from processing.admin.fields import KeywordsField
+from processing.admin.topic_form import TopicForm
 from processing.ingest.topic_removal import remove_topic
-from processing.models import Topic
-from processing.text.cleaning import one_line
+from processing.models import Article, Topic
+from processing.query.filters import ArticleFilter, Status
+from processing.query.memberships import MOST_COUNTED, waiting_by_topic
+from processing.query.paging import Order, Walk
+from processing.ranking.gains import FEWEST_DECISIONS, gain_of
+from processing.ranking.scores import is_ranked
+from processing.search.query import validate_search
 
-
-class TopicForm(forms.ModelForm):  # type: ignore[type-arg]
-    keywords = KeywordsField()
-
-    class Meta:
-        model = Topic
-        fields = ["name", "description", "keywords", "prompt"]
-        widgets = {
-            "description": AdminTextareaWidget({"rows": 3}),
-            "prompt": AdminTextareaWidget({"rows": 5}),
-        }
-
-    def clean_name(self) -> str:
-        """Filters and imports find a topic by its name in any letter case."""
-        name = one_line(self.cleaned_data["name"])
-        others = Topic.objects.exclude(pk=self.instance.pk).values_list("name", flat=True)
-        if name.casefold() in map(str.casefold, others):
-            raise ValidationError("Another topic already has this name.")
-        return name
+MATCHES_SHOWN = 5
 
 
 @admin.register(Topic)
 class TopicAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     form = TopicForm
-    list_display = ["name", "about", "keyword_list", "source_count"]
+    list_display = ["name", "about", "keyword_list", "search"]
     ordering = ["name"]
     search_fields = ["name"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Topic]:
-        topics: QuerySet[Topic] = super().get_queryset(request)
-        return topics.annotate(source_count=Count("sources"))
+    def get_urls(self) -> list[URLPattern]:
+        matches = self.admin_site.admin_view(self.matches_view)
+        return [path("matches/", matches, name="processing_topic_matches"), *super().get_urls()]
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        counts = waiting_by_topic()
+
+        def waiting(topic: Topic) -> str:
+            count = _bounded(counts.get(topic.pk, 0))
+            return format_html('<a href="{}">{}</a>', _queue_url(topic), count)
+
+        return [*self.list_display, waiting]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return super().changelist_view(request, {"title": "Topics", **(extra_context or {})})
 
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        if topic := context["original"]:
+            context |= {
+                "gain": gain_of(topic.pk),
+                "is_ranked": is_ranked(topic.pk),
+                "fewest_decisions": FEWEST_DECISIONS,
+                "queue_url": _queue_url(topic),
+            }
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def matches_view(self, request: HttpRequest) -> HttpResponse:
+        """What a search would gather, for the form."""
+        if not request.user.has_perm("processing.view_article"):
+            raise PermissionDenied
+        search = request.GET.get("search", "")
+        try:
+            validate_search(search)
+            found = Walk(ArticleFilter(search=search), Order.NEWEST).places(None, MOST_COUNTED + 1)
+        except ValidationError as error:
+            context: dict[str, Any] = {"error": error.messages[0]}
+        else:
+            newest = Article.objects.filter(pk__in=[place.pk for place in found[:MATCHES_SHOWN]])
+            context = {
+                "count": _bounded(len(found)),
+                "newest": newest.order_by("-scraped_at").values("title", "origin__name"),
+                "list_url": _articles_url(q=search),
+            }
+        return render(request, "admin/processing/topic/matches.html", context)
+
+    def save_model(self, request: HttpRequest, obj: Topic, form: Any, change: bool) -> None:
+        obj.save(update_fields=form.changed_data if change else None)
+        obj.refresh_from_db()
+
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django's own would load every article, though they all stay."""
-        lines = [f"{topic}. Its articles and sources stay, with no topic." for topic in objs]
+        lines = [
+            f"{topic}. Its articles and sources stay, without this topic."
+            + " Sources that filter by its keywords keep them as their own." * bool(topic.keywords)
+            for topic in objs
+        ]
         return lines, {"topics": len(lines)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Topic) -> None:
@@ -72,6 +109,14 @@ class TopicAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def keyword_list(self, topic: Topic) -> str:
         return Truncator(", ".join(topic.keywords)).chars(120)
 
-    @admin.display(description="sources", ordering="source_count")
-    def source_count(self, topic: Topic) -> int:
-        return int(vars(topic)["source_count"])
+
+def _bounded(count: int) -> str:
+    return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count)
+
+
+def _queue_url(topic: Topic) -> str:
+    return _articles_url(status=Status.AWAITING, topic=topic.name)
+
+
+def _articles_url(**parameters: str) -> str:
+    return f"{reverse('admin:processing_article_changelist')}?{urlencode(parameters)}"

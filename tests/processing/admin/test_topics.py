@@ -7,10 +7,17 @@ from django_q.models import OrmQ
 
 from processing.ingest import topic_removal
 from processing.models import Article, Topic
+from processing.models.ranking import Score
+from processing.review import decisions
 from tests.factories import ArticleFactory, SourceFactory, TopicFactory
 
 ADD = reverse_lazy("admin:processing_topic_add")
+MATCHES = reverse_lazy("admin:processing_topic_matches")
 LIST = reverse_lazy("admin:processing_topic_changelist")
+
+
+def page_of(topic):
+    return reverse("admin:processing_topic_change", args=[topic.pk])
 
 
 def test_keywords_are_typed_as_text(editor):
@@ -60,3 +67,36 @@ def test_workers_finish_deleting_a_large_topic(
         queued.delete()
     assert Topic.objects.get() == other
     assert Article.objects.filter(topic=None).count() == 5
+
+
+def test_the_delete_page_says_what_becomes_of_the_keywords(editor):
+    url = reverse("admin:processing_topic_delete", args=[TopicFactory(keywords=["oats"]).pk])
+    assert "keep them as their own" in editor.get(url).text
+
+
+def test_the_search_is_previewed_and_gathers_once_saved(editor):
+    wanted, _ = ArticleFactory(title="<b>Oats</b>"), ArticleFactory(title="Rye")
+    preview = editor.get(MATCHES, {"search": "oat"}).text
+    assert "1 stored article matches" in preview
+    assert "&lt;b&gt;Oats" in preview
+    assert "no word in it" in editor.get(MATCHES, {"search": "!\0"}).text
+    assert "no word in it" in editor.post(ADD, {"name": "Farm", "search": "!"}).text
+
+    editor.post(page_of(topic := TopicFactory()), {"name": "Farm", "search": "oat"})
+    assert topic.memberships.get().article == wanted
+
+
+def test_the_chart_goes_by_the_scores_before_peoples_own_decisions(editor):
+    topic = TopicFactory()
+    assert "A chart appears" in editor.get(page_of(topic)).text
+    unread, *articles = ArticleFactory.create_batch(11, topic=topic)
+    for place, article in enumerate([unread, *articles]):
+        Score.objects.create(article=article, scope=topic.pk, value=-place)
+    decisions.dismiss(Article.objects.filter(pk=unread.pk), editor.user)
+    for place, article in enumerate(articles):
+        verdict = "relevant" if place in (0, 1, 5) else "not_relevant"
+        decisions.give_verdict(article, editor.user, verdict)
+
+    page = editor.get(page_of(topic)).text
+    assert "last 10 decisions, the likeliest 2 held <strong>2 of the 3 relevant" in page
+    assert 'points="0,-0 1,-1 2,-2 3,-2 4,-2 5,-2 6,-3 ' in page
