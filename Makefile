@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 8000
-# Which tests to run. Empty is all of them.
-MARKS ?= not slow
+PIP := pip install --quiet --disable-pip-version-check
+PYTEST := $(BIN)/pytest -q --numprocesses 3 --dist worksteal
+# The commit of 0.1.0, which makes the data for tests/upgrade.
+RELEASE := df02aa4
 
-.PHONY: demo run test lint pins
+.PHONY: demo run test test-all lint pins
 
 demo: .venv/requirements.installed
 	@exec $(BIN)/python manage.py start --demo --port $(PORT)
@@ -13,7 +15,10 @@ run: .venv/requirements.installed
 	@exec $(BIN)/python manage.py start --port $(PORT)
 
 test: .venv/requirements-dev.installed
-	$(BIN)/pytest -q --numprocesses 3 --dist worksteal -m "$(MARKS)"
+	$(PYTEST) -m "not slow"
+
+test-all: .venv/requirements-dev.installed .venv/release/bin/gleanery
+	$(PYTEST)
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .
@@ -29,9 +34,14 @@ pins:
 	$(PIN) --group dev -c requirements.txt -o requirements-dev.txt
 
 .venv/%.installed: %.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check -r $<
+	$(BIN)/$(PIP) -r $<
 	@$(BIN)/python -m compileall -q config collection processing
 	@touch $@
+
+.venv/release/bin/gleanery: | $(BIN)/pip
+	$(BIN)/python -m venv --clear .venv/release
+	git archive --output .venv/release/source.tar --prefix source/ $(RELEASE)
+	cd .venv/release && tar -xf source.tar && bin/$(PIP) -r source/requirements.txt ./source
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gleanery needs Python 3.11 or later. Name one with: make PYTHON=...")'
