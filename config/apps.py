@@ -4,12 +4,15 @@ from django.apps import AppConfig, apps
 from django.contrib.admin.apps import SimpleAdminConfig
 from django.db.models.signals import post_migrate
 
+from config.backups import in_use
+
 
 class GleaneryConfig(AppConfig):
     name = "config"
     default = True
 
     def ready(self) -> None:
+        in_use.share()
         # The signal comes app by app, and by django-q2's turn all of our permissions exist.
         post_migrate.connect(_install, sender=apps.get_app_config("django_q"))
 

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from contextlib import suppress
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -17,6 +18,8 @@ from dotenv import load_dotenv
 
 T = TypeVar("T")
 Default = TypeVar("Default")
+
+_PASSWORD = re.compile(r"^([\w+]+://[^:/]*:)(.*)@")
 
 load_dotenv(Path.cwd() / ".env", encoding="utf-8-sig", interpolate=False)
 
@@ -61,17 +64,44 @@ def count(value: str) -> int:
     return int(value)
 
 
+def log_level(value: str) -> str:
+    if value.upper() not in ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"):
+        raise ValueError("give DEBUG, INFO, WARNING, ERROR or CRITICAL")
+    return value.upper()
+
+
 def web_address(value: str) -> str:
-    parts = urlsplit(value)
+    parts = urlsplit(url := _readable(value))
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise ValueError("give an address that starts with http:// or https://")
-    return value.rstrip("/")
+    return url.rstrip("/")
 
 
 def database(url: str) -> dict[str, Any]:
     if not url.startswith(("sqlite:", "postgres:", "postgresql:")):
         raise ValueError("give an address that starts with postgres:// or sqlite://")
-    return dict(environ.Env.db_url_config(url))
+    return dict(environ.Env.db_url_config(url if url.startswith("sqlite:") else _readable(url)))
+
+
+def email(url: str) -> dict[str, Any]:
+    if url.partition(":")[0] not in environ.Env.EMAIL_SCHEMES:
+        raise ValueError("give an address that starts with smtp://, smtp+tls:// or smtp+ssl://")
+    return dict(environ.Env.email_url_config(_readable(url)))
+
+
+def _readable(url: str) -> str:
+    """Escapes a password's / ? # [ and ]. Parsers would take it for the port, and quote it."""
+    escaped = _PASSWORD.sub(lambda match: f"{match[1]}{quote(match[2], safe='%')}@", url)
+    for candidate in (url, escaped):
+        with suppress(ValueError):
+            parts = urlsplit(candidate)
+            hosts = parts.netloc.rpartition("@")[2].split(",")  # PostgreSQL takes several
+            ports = [urlsplit(f"//{host}").port for host in hosts]
+            # A login that was cut short leaves its @ behind, though an option's value may have one.
+            options = re.sub(r"\w+=[^&]*", "", parts.query) if parts.path else parts.query
+            if 0 not in ports and "@" not in parts.path + options + parts.fragment:
+                return candidate
+    raise ValueError("its login, host or port cannot be read as user:password@host:port")
 
 
 def data_folder() -> Path:

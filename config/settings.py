@@ -7,8 +7,6 @@ from typing import Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-import environ
-
 from config import environment as env
 from config.environment import setting
 
@@ -31,7 +29,7 @@ GLEANERY_LLM_URL = setting("GLEANERY_LLM_URL", env.web_address, "")
 GLEANERY_LLM_MODEL = setting("GLEANERY_LLM_MODEL", str, "")
 GLEANERY_LLM_KEY = setting("GLEANERY_LLM_KEY", str, "")
 GLEANERY_LLM_TIMEOUT = setting("GLEANERY_LLM_TIMEOUT", env.time_limit, 120.0)
-GLEANERY_LLM_ARTICLE_TOKENS = setting("GLEANERY_LLM_ARTICLE_TOKENS", env.count, 3000)
+GLEANERY_LLM_ARTICLE_TOKENS = setting("GLEANERY_LLM_ARTICLE_TOKENS", env.count, 2400)
 GLEANERY_LLM_ANSWER_TOKENS = setting("GLEANERY_LLM_ANSWER_TOKENS", env.count, 800)
 GLEANERY_LLM_DAILY_TOKENS = setting("GLEANERY_LLM_DAILY_TOKENS", env.count, 1_000_000)
 
@@ -103,6 +101,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR"},
+        "django-q": {"level": setting("GLEANERY_WORKER_LOG_LEVEL", env.log_level, "WARNING")},
         "urllib3": {"level": "ERROR"},  # its warnings quote servers' headers
         "waitress.queue": {"level": "ERROR"},
     },
@@ -141,12 +140,11 @@ Q_CLUSTER: dict[str, Any] = {
     "ack_failures": True,
     "catch_up": False,
     "daemonize_workers": False,  # they start parser processes
-    "log_level": setting("GLEANERY_WORKER_LOG_LEVEL", str.upper, "INFO"),
 }
 
 # Email
 
-GLEANERY_SENDS_EMAIL = bool(_email := setting("EMAIL_URL", environ.Env.email_url_config, None))
+GLEANERY_SENDS_EMAIL = bool(_email := setting("EMAIL_URL", env.email, None))
 vars().update(_email or {})
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = setting("DEFAULT_FROM_EMAIL", str, "gleanery@localhost")

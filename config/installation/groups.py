@@ -18,6 +18,7 @@ GROUPS = {
     "Reviewers": {
         "article": ("view", "add"),
         "analysis": _ALL,
+        "topic": ("view",),
         "apitoken": ("view", "add", "delete"),
     },
 }

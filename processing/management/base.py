@@ -15,6 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from processing.text.cleaning import one_line
 
+APPS = ("config", "collection", "processing")
 INTERRUPTED = 130
 
 
@@ -57,7 +58,7 @@ def _is_migrated() -> bool:
     # Comparing names is far quicker than loading every app's migrations.
     shipped = {
         (app, module.name)
-        for app in ("config", "collection", "processing")
+        for app in APPS
         for module in pkgutil.iter_modules(import_module(f"{app}.migrations").__path__)
     }
     return shipped <= MigrationRecorder(connection).applied_migrations().keys()

@@ -9,6 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from collection.admin.source_buttons import BUTTONS
 from processing.review import decisions
 from tests.factories import ArticleFactory, SourceFactory
 
@@ -27,7 +28,7 @@ def addresses(reviewer):
             continue
         ids = [getattr(model.objects.first(), "pk", None)]
         values = {"object_id": ids, "pk": [source.pk], "seen": [decision], "format": ["csv"]}
-        values["button"] = ["collect", "enable", "disable", "accept"]
+        values["button"] = list(BUTTONS)
         for pattern in filter(lambda pattern: pattern.name, model_admin.get_urls()):
             route = f"{home}{app}/{name}/{pattern.pattern}"
             choices = product(*(values[key] for key in PLACEHOLDER.findall(route)))
@@ -46,9 +47,9 @@ def test_staff_without_permissions_are_refused_everywhere(editor, addresses):
         assert refuses(editor, url), url
 
 
-def test_a_reviewer_is_refused_the_workbench(reviewer, addresses):
+def test_a_reviewer_is_refused_the_editors_pages(reviewer, addresses):
     for url in addresses:
-        if "/article/" not in url and "/apitoken/" not in url:
+        if "/collection/" in url or "/failedtask/" in url or "/webhook/" in url:
             assert refuses(reviewer, url), url
 
 

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from config import environment
 from tests.running import MANAGE
 
 
@@ -37,6 +38,9 @@ def test_the_documented_production_set_up_is_clean_however_the_file_was_saved(ma
         "GLEANERY_HOST_INTERVAL=-1",
         "DATABASE_URL=mysql://me:hush@db/x",
         "TIME_ZONE=Nowhere/Land",
+        "DATABASE_URL=postgres://me:hush/db/x",
+        "EMAIL_URL=smtp://me:hush?@mail:port",
+        "GLEANERY_WORKER_LOG_LEVEL=loud",
     ],
 )
 def test_a_bad_setting_is_named(manage, line):
@@ -51,3 +55,26 @@ def test_the_example_file_works_and_an_unmigrated_database_says_what_to_run(mana
     result = manage(example, "collect")
     assert result.returncode == 1
     assert result.stderr.endswith("Run `./manage.py migrate`.\n")
+
+
+@pytest.mark.parametrize(
+    "password", ["hu/sh", "hu?sh", "hu#sh", "h[u]sh", "12/sh", "1?s=h", "h@u/sh"]
+)
+def test_a_password_is_read_as_it_was_typed(password):
+    database = environment.database(f"postgres://me:{password}@db:5433/x?sslmode=require")
+    assert (database["PASSWORD"], database["HOST"], database["NAME"]) == (password, "db", "x")
+    email = environment.email(f"smtp+tls://me@example.org:{password}@mail:587")
+    assert (email["EMAIL_HOST_PASSWORD"], email["EMAIL_PORT"]) == (password, 587)
+
+
+@pytest.mark.parametrize(
+    ("url", "password", "host"),
+    [
+        ("postgres://me:hu%2Fsh@db/x?application_name=a@b", "hu/sh", "db"),
+        ("postgres://me:hush@one:1,[::1]:2/x", "hush", "one,[::1]"),
+        ("postgres:///x", "", ""),
+    ],
+)
+def test_a_well_formed_address_is_left_alone(url, password, host):
+    database = environment.database(url)
+    assert (database["PASSWORD"], database["HOST"]) == (password, host)

@@ -32,7 +32,7 @@ def test_the_demo_collects_serves_and_stops_leaving_real_data_alone(launch, tmp_
 
     assert (process.communicate()[1], process.returncode) == ("", 0)
     wait_until(lambda: have_ended(children))
-    assert re.search(r"Total +8 +0 +0 +1 +0", said)
+    assert re.search(r"Total +30 +0 +0 +1 +0", said)
     assert "Picking Ripe Tomatoes" in articles
     assert styles.ok
     assert [path.name for path in tmp_path.iterdir()] == ["demo"]

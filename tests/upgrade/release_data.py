@@ -52,6 +52,7 @@ members.set_secret_headers({"X-Api-Key": os.environ["API_KEY"]})
 members.save()
 call_command("collect", source=["Members"], stdout=StringIO())
 ScraperSetting.objects.get(source="Dropped").delete()
+ScraperSetting.objects.filter(source="Blog").update(proposed_links="main h2 a")
 
 
 # Decisions

@@ -1,8 +1,6 @@
 """The team carries on where the release left off."""
 
 import json
-import os
-import signal
 
 import pytest
 from django.contrib import admin
@@ -61,11 +59,11 @@ def test_search_finds_sections_analyses_and_titles(upgraded, words, title):
 def test_a_worker_runs_every_task_that_was_queued(upgraded):
     queued = {task.task_id() for task in OrmQ.objects.all()}
     assert len(queued) == 6
-    with running.launch("qcluster", start_new_session=True) as cluster:
+    with running.launch("qcluster") as cluster:
         try:
             running.wait_until(lambda: not OrmQ.objects.exists())
         finally:
-            os.killpg(cluster.pid, signal.SIGTERM)
+            cluster.terminate()
     assert list(Failure.objects.values_list("func", "result")) == []
     assert queued <= set(Success.objects.values_list("pk", flat=True))
     assert not Topic.objects.filter(name="Doomed").exists()

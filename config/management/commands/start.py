@@ -1,8 +1,7 @@
 import secrets
-import signal
 import socket
 from argparse import ArgumentParser, ArgumentTypeError
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Any
 
 from django.conf import settings
@@ -10,11 +9,14 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.core.wsgi import get_wsgi_application
-from django_q.tasks import async_task
+from django.db import connection
 from waitress.server import create_server
 
+from config.backups import sqlite
+from config.backups.in_use import database_file
 from config.demo.setup import demo_site
-from config.tethered_cluster import tethered_cluster
+from config.installation import pending_migrations, secret_key
+from config.supervisor.restarts import collect_soon, supervising, until_stopped
 from processing.management.base import GleaneryCommand
 
 HOST = "127.0.0.1"
@@ -42,19 +44,30 @@ class Command(GleaneryCommand):
         parser.add_argument("--port", type=_port, default=8000, help="default: 8000")
 
     def handle(self, *args: Any, demo: bool, port: int, **options: Any) -> None:
-        for name in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(name, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), ExitStack() as running:
+        with until_stopped(), ExitStack() as running:
             listener = running.enter_context(_listen(port))
-            call_command("migrate", verbosity=0)
+            running.enter_context(sqlite.checkpoint_at_the_end())
+            self._migrate()
+            secret_key.check()
             if demo:
                 running.enter_context(demo_site())
-            async_task("collection.tasks.collect_due")  # the scheduler's first tick is in 30 s
-            running.enter_context(tethered_cluster())
+            collect_soon()
+            running.enter_context(supervising(log_level="WARNING"))
             proxy: dict[str, Any] = _BEHIND_PROXY if settings.GLEANERY_URL else {}
             server = create_server(get_wsgi_application(), sockets=[listener], threads=8, **proxy)
             self._welcome(listener.getsockname()[1], demo=demo)
             server.run()
+
+    def _migrate(self) -> None:
+        pending = pending_migrations()
+        if pending and "processing_article" in connection.introspection.table_names():
+            if database := database_file():
+                # By the first step, so that restarts after a failed upgrade cannot fill the disk.
+                backup = database.with_name(f"{database.stem}.before-{pending[0]}.sqlite3")
+                self._say(f"Backing up to {backup}")
+                sqlite.back_up(database, backup)
+            self._say("Upgrading the database.")
+        call_command("migrate", verbosity=0)
 
     def _welcome(self, port: int, *, demo: bool) -> None:
         address = settings.GLEANERY_URL or f"http://{HOST}:{port}"
@@ -65,7 +78,10 @@ class Command(GleaneryCommand):
             if not demo:
                 lines.append("The password is shown only this once.")
         lines += [f"Data folder: {settings.GLEANERY_DATA_DIR}", "Press Ctrl-C to stop."]
-        self.stdout.write("\n".join(lines))
+        self._say("\n".join(lines))
+
+    def _say(self, text: str) -> None:
+        self.stdout.write(text)
         self.stdout.flush()
 
 

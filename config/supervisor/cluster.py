@@ -1,0 +1,94 @@
+"""One cluster, from its start to the end of its last process."""
+
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from config.supervisor.vitals import HANG_SECONDS, Vitals
+
+_PROJECT = str(Path(__file__).resolve().parents[2])
+_GONE = (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD)
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    description: str
+    pid: int = 0
+
+
+class SupervisedCluster:
+    def __init__(self, log_level: str) -> None:
+        self.vitals = Vitals(time.monotonic())
+        self._pipe, far_end = os.pipe()
+        self._unread = b""
+        search_path = os.pathsep.join(filter(None, [_PROJECT, os.environ.get("PYTHONPATH")]))
+        log_level = os.environ.get("GLEANERY_WORKER_LOG_LEVEL") or log_level
+        self._parent = subprocess.Popen(
+            [sys.executable, "-P", "-m", "config.cli", "qcluster", f"--report-to={far_end}"],
+            env=os.environ | {"PYTHONPATH": search_path, "GLEANERY_WORKER_LOG_LEVEL": log_level},
+            stdin=subprocess.DEVNULL,
+            pass_fds=[far_end],
+            start_new_session=True,
+        )
+        os.close(far_end)
+
+    def fault(self) -> Fault | None:
+        roles = self.vitals.roles | {self._parent.pid: "parent"}
+        if self.vitals.busy:
+            roles |= {task.pid: "helper" for task in self._descendants() if task.pid not in roles}
+        statuses = {pid: _status(pid) for pid in roles}
+        self._listen(0)  # after looking, so that a worker's last words are in
+        for pid, role in roles.items():
+            if statuses[pid] == psutil.STATUS_STOPPED:
+                return Fault(f"The cluster's {role} (process {pid}) hangs: it is stopped.", pid)
+            if statuses[pid] in _GONE and role != "helper" and not self.vitals.is_recycled(pid):
+                return Fault(f"The cluster's {role} (process {pid}) died.", pid)
+        if role_at_fault := self.vitals.hanging(time.monotonic()):
+            return Fault(f"The cluster's {role_at_fault} has hung for {HANG_SECONDS} seconds.")
+        return None
+
+    def ask_to_stop(self, seconds: float) -> None:
+        self._parent.terminate()
+        self._listen(seconds)
+
+    def kill(self) -> None:
+        descendants = self._descendants()  # a browser has a process group of its own
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._parent.pid, signal.SIGKILL)
+        for process in descendants:
+            with suppress(psutil.Error):
+                process.kill()
+        self._parent.wait()
+        self._listen(5)
+        os.close(self._pipe)
+
+    def _descendants(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            return psutil.Process(self._parent.pid).children(recursive=True)
+        return []
+
+    def _listen(self, seconds: float) -> None:
+        """Returns early if the pipe closes, which it does with the cluster's last process."""
+        deadline = time.monotonic() + seconds
+        while select.select([self._pipe], [], [], max(0, deadline - time.monotonic()))[0]:
+            if not (received := os.read(self._pipe, 65536)):
+                return
+            *lines, self._unread = (self._unread + received).split(b"\n")
+            for step, pid, detail in map(json.loads, lines):
+                self.vitals.note(step, pid, detail, time.monotonic())
+
+
+def _status(pid: int) -> str:
+    try:
+        return psutil.Process(pid).status()
+    except psutil.Error:
+        return psutil.STATUS_DEAD
