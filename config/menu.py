@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from processing.query.filters import Status
 
-_MODELS = ("Article", "ScraperSetting", "Topic", "FailedTask", "Run", "ApiToken")
+_MODELS = ("Article", "Briefing", "ScraperSetting", "Topic", "FailedTask", "Run")
 
 App = dict[str, Any]  # as AdminSite.get_app_list gives them
 

@@ -17,8 +17,8 @@ from config.backups import sqlite
 from config.installation import secret_key
 from processing.db.triggers import run
 from processing.management.base import program
-from processing.models import Article
-from processing.search import index
+from processing.models import Article, SearchEntry
+from processing.search.engines import engine
 
 
 def client_call(*words: str) -> str:
@@ -43,8 +43,7 @@ def load_sqlite(path: Path) -> int:
         source.execute("BEGIN")  # every table as of one moment
         rows = _copy_all(source)
         secret_key.adopt()
-        index.distrust()  # each database has its own kind of search index
-    index.catch_up()
+    call_command("migrate", verbosity=0)  # builds the search index, which it finds missing
     run(["ANALYZE"])
     return rows
 
@@ -52,9 +51,9 @@ def load_sqlite(path: Path) -> int:
 def _copy_all(source: sqlite3.Connection) -> int:
     models = [m for m in apps.get_models(include_auto_created=True) if not m._meta.proxy]
     tables = [model._meta.db_table for model in models]
-    run([f"TRUNCATE {', '.join(tables)}"])
+    run([engine().REMOVAL, f"TRUNCATE {', '.join(tables)}"])
     run(f"ALTER TABLE {table} DISABLE TRIGGER USER" for table in tables)
-    rows = sum(_copy(model, source) for model in models)
+    rows = sum(_copy(model, source) for model in models if model is not SearchEntry)
     connection.check_constraints()
     run(f"ALTER TABLE {table} ENABLE TRIGGER USER" for table in tables)
     run(connection.ops.sequence_reset_sql(no_style(), models))

@@ -5,21 +5,28 @@ from django.contrib.auth.models import Group, Permission
 from config.models import DefaultGroup
 
 _ALL = ("view", "add", "change", "delete")
+_BOTH = {
+    "article": ("view", "add"),
+    "articleimport": ("view", "add"),
+    "apitoken": ("view", "add", "delete"),
+    "feed": ("view", "add", "delete"),
+}
 
 GROUPS = {
     "Editors": {
+        **_BOTH,
         "scrapersetting": _ALL,
         "topic": _ALL,
+        "webhook": _ALL,
         "failedtask": ("view", "change"),
         "run": ("view",),
-        "apitoken": ("view", "add", "delete"),
-        "article": ("view", "add"),
+        "briefing": ("view",),
     },
     "Reviewers": {
-        "article": ("view", "add"),
+        **_BOTH,
         "analysis": _ALL,
+        "briefing": ("view", "change"),
         "topic": ("view",),
-        "apitoken": ("view", "add", "delete"),
     },
 }
 

@@ -42,11 +42,12 @@ class SupervisedCluster:
         os.close(far_end)
 
     def fault(self) -> Fault | None:
+        self._listen(0)
         roles = self.vitals.roles | {self._parent.pid: "parent"}
         if self.vitals.busy:
             roles |= {task.pid: "helper" for task in self._descendants() if task.pid not in roles}
         statuses = {pid: _status(pid) for pid in roles}
-        self._listen(0)  # after looking, so that a worker's last words are in
+        self._listen(0)  # again, for the last report of a worker that was just recycled
         for pid, role in roles.items():
             if statuses[pid] == psutil.STATUS_STOPPED:
                 return Fault(f"The cluster's {role} (process {pid}) hangs: it is stopped.", pid)

@@ -15,8 +15,8 @@ def test_the_queue_is_one_click_from_every_page(reviewer):
 
 
 def test_the_menu_holds_what_the_user_may_see(editor, reviewer, client):
-    assert labels(page(reviewer, "/admin/")) == ["Queue", "Articles", "Topics", "API tokens"]
-    assert labels(page(editor, "/admin/"))[2:-1] == ["Sources", "Topics", "Failures", "Runs"]
+    assert labels(page(reviewer, "/admin/")) == ["Queue", "Articles", "Briefings", "Topics"]
+    assert labels(page(editor, "/admin/"))[3:] == ["Sources", "Topics", "Failures", "Runs"]
     assert not labels(page(client, "/admin/login/"))
 
 

@@ -68,14 +68,14 @@ def test_worker_pages_are_for_superusers_whatever_the_permissions(editor, admin_
 
 
 def test_each_group_can_change_only_its_own_things():
-    shared = {"apitoken", "article"}
+    shared = {"apitoken", "article", "articleimport", "feed"}
 
     def can_change(group):
         granted = Group.objects.get(name=group).permissions.exclude(codename__startswith="view_")
         return set(granted.values_list("content_type__model", flat=True)) - shared
 
-    assert can_change("Editors") == {"scrapersetting", "topic", "failedtask"}
-    assert can_change("Reviewers") == {"analysis"}
+    assert can_change("Editors") == {"scrapersetting", "topic", "failedtask", "webhook"}
+    assert can_change("Reviewers") == {"analysis", "briefing"}
 
 
 def test_only_editors_can_have_an_article_fetched_again(editor, reviewer):

@@ -89,6 +89,13 @@ draft = {"verdict": "relevant", "summary": "Taken back.", "key_points": [], "tag
 session["draft"] = [str(post("orphan").pk), draft]
 session.save()
 
+# What the release let through
+Topic.objects.create(name="null")
+Article.objects.filter(pk=post("modelled").pk).update(awaiting=True)
+paper = Article.objects.get(source="arxiv")
+paper.metadata["sections"] = paper.arxiv.sections
+paper.save()
+
 # Work that waits: one task for every function that the release queues
 awaiting = post("awaiting")
 FailedTask.objects.record(

@@ -25,8 +25,9 @@ REWRITTEN = {
     "django_q_ormq.payload",
     "django_q_schedule.func",
     "processing_analysis.history",
-    "processing_searchentry.lexemes",
-    "processing_searchentry.words",
+    "processing_article.awaiting",
+    "processing_article.metadata",
+    "processing_searchentry",
 }
 RENAMED = {"rules": "settings_hash"}
 # The release's tables that its script leaves empty, as only a running worker or a login fills them.
@@ -37,7 +38,10 @@ EMPTY = {
 }
 
 
-def without_token(value):
+def mended(value):
+    """A token leaves addresses, and a topic's name no longer reads as "no topic"."""
+    if value == "null":
+        return "null 1"
     return value.replace(f"?token={TOKEN}", "") if isinstance(value, str) else value
 
 
@@ -59,7 +63,7 @@ def test_no_stored_value_is_lost_or_changed(released, upgraded):
         for key, row in rows.items()
         for column, value in row.items()
         if (found := now.get(table, {}).get(key, {}).get(RENAMED.get(column, column), "(gone)"))
-        not in (value, without_token(value))
+        not in (value, mended(value))
         and not {table, f"{table}.{column}"} & REWRITTEN
     }
     assert not changes, pformat(changes)
@@ -71,13 +75,15 @@ def holds(new, old):
         return all(key in new and holds(new[key], value) for key, value in old.items())
     if isinstance(old, list) and isinstance(new, list):
         return len(new) == len(old) and all(map(holds, new, old))
-    return new in (old, without_token(old))
+    return new in (old, mended(old))
 
 
 def test_the_exports_say_what_they_said(released, upgraded):
     articles = records(upgraded.today("export_articles"))
     assert list(articles) == list(released.articles)
     for key, old in released.articles.items():
+        old["metadata"].pop("sections", None)  # a receiver's stray copy of the paper's own
+        assert articles[key]["metadata"] == old["metadata"]
         assert holds(articles[key], old), (articles[key], old)
     assert holds(json.loads(upgraded.today("export_sources")), released.sources)
 
@@ -91,6 +97,10 @@ def test_a_sources_token_is_gone_from_articles_and_failures(released, upgraded):
 
 def test_a_proposed_selector_is_still_on_offer(upgraded):
     assert ScraperSetting.objects.get(source="Blog").proposed_selectors == {"links": "main h2 a"}
+
+
+def test_the_queue_holds_exactly_the_articles_without_an_analysis(upgraded):
+    assert set(Article.objects.filter(awaiting=True)) == set(Article.objects.filter(analysis=None))
 
 
 def test_undo_history_became_revisions(upgraded):

@@ -49,9 +49,15 @@ def test_a_new_copy_joins_a_story_of_the_release(released, upgraded):
 
 @pytest.mark.parametrize(
     ("words", "title"),
-    [("zymurgy", "Paper 1"), ("日本語", "Post edited"), ('"post orphan"', "Post orphan")],
+    [
+        ("zymurgy", "Paper 1"),
+        ('"A. Author"', "Paper 1"),
+        ("https://arxiv.org/abs/2613.00001", "Paper 1"),
+        ("日本語", "Post edited"),
+        ('"post orphan"', "Post orphan"),
+    ],
 )
-def test_search_finds_sections_analyses_and_titles(upgraded, words, title):
+def test_search_finds_sections_authors_addresses_analyses_and_titles(upgraded, words, title):
     found = records(upgraded.today("export_articles", "--search", words))
     assert [record["title"] for record in found.values()] == [title]
 

@@ -66,7 +66,7 @@ class Command(GleaneryCommand):
                 backup = database.with_name(f"{database.stem}.before-{pending[0]}.sqlite3")
                 self._say(f"Backing up to {backup}")
                 sqlite.back_up(database, backup)
-            self._say("Upgrading the database.")
+            self._say("Upgrading the database. A large archive takes minutes.")
         call_command("migrate", verbosity=0)
 
     def _welcome(self, port: int, *, demo: bool) -> None:
