@@ -23,7 +23,7 @@ CONTEXT.set_forkserver_preload(
         __name__,
         "collection.extraction.feeds.reader",
         "collection.extraction.pages.article",
-        "collection.extraction.readers",
+        "collection.extraction.preparing",
         "w3lib.encoding",
     ]
 )

@@ -7,7 +7,6 @@ from urllib.parse import unquote, urlsplit
 from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
-from django.db.models.functions import Coalesce
 
 NO_LINK = "The entry has no link of its own."
 NO_PAGE = {
@@ -77,8 +76,9 @@ def find_stuck_entries(apps: Apps, schema_editor: object) -> None:
 def update_sources(apps: Apps, schema_editor: object) -> None:
     entries = apps.get_model("collection", "ListedEntry").objects
     sources = apps.get_model("collection", "ScraperSetting").objects
-    has_listed = Exists(entries.filter(source=OuterRef("pk")))
-    sources.filter(has_listed).update(listed_at=Coalesce("last_new_at", "created_at"))
+    latest = entries.filter(source=OuterRef("pk")).order_by("-id").values("listed_at")[:1]
+    sources.filter(last_new_at=None).update(last_new_at=Subquery(latest))  # its run was killed
+    sources.update(listed_at=F("last_new_at"))
     sources.filter(last_error="").update(last_success_at=F("last_run_at"))
     sources.exclude(last_error="").update(last_success_at=F("last_new_at"))
     for source in list(sources.all()):

@@ -7,6 +7,7 @@ from django.utils import timezone
 from collection.models.reasons import Reason
 from collection.models.run import Run
 from collection.models.source import ScraperSetting
+from processing.db.bulk import insert_objects
 
 
 class EntryState(models.TextChoices):
@@ -31,15 +32,8 @@ class EntryQuerySet(models.QuerySet["ListedEntry"]):
     def save_all(self, entries: Sequence["ListedEntry"]) -> None:
         """Inserts the new and updates the others, many to a statement."""
         fixed = {"id", "source", "url_hash", "listed_at", "link_key", "entry_key", "url"}
-        self.bulk_create(
-            entries,
-            batch_size=1000,
-            update_conflicts=True,
-            unique_fields=["source", "url_hash"],
-            update_fields=[
-                field.name for field in self.model._meta.fields if field.name not in fixed
-            ],
-        )
+        changing = [field.name for field in self.model._meta.fields if field.name not in fixed]
+        insert_objects(entries, unique=["source", "url_hash"], update=changing)
 
 
 class ListedEntry(models.Model):

@@ -36,6 +36,7 @@ def as_event(
         keywords=keywords,
         stored_hash=url_hash,
         origin_id=origin_id,
+        prepared=article.prepared,
     )
 
 

@@ -70,7 +70,9 @@ def sort_out(items: Sequence[Item]) -> Triage:
         scraper, entry = item.source_run.scraper, item.entry
         is_known = entry.article_hash in known
         was_judged = entry.settings_hash == scraper.settings_hash and not item.has_moved
-        if not scraper.judges_by_text and (cause := _filter(item, item.job.as_listed())):
+        if not scraper.judges_by_text and (
+            cause := _filter(item, item.job.title, item.job.keyword_text)
+        ):
             triage.filtered.append((item, cause))
         elif is_known:
             triage.known.append(item)
@@ -98,7 +100,7 @@ def take_pages(
         _note_page(item, article)
         if item.entry.state == EntryState.REFETCH:
             refetching.replace(item, article)
-        elif cause := _filter(item, article):
+        elif cause := _filter(item, *item.job.texts_to_match(article)):
             delivery.mark_filtered(item, cause)
         else:
             new.append((item, article))
@@ -112,7 +114,7 @@ def take_pages(
     for item, error in failed:
         if not (fallback := retries.note_failure(item, error)):
             continue
-        if not (cause := _filter(item, fallback)):
+        if not (cause := _filter(item, *item.job.texts_to_match(fallback))):
             fallbacks.append((item, fallback))
         elif not item.entry.failing_since:  # or its page may yet have the keywords
             delivery.mark_filtered(item, cause)
@@ -123,9 +125,9 @@ def take_pages(
     return finished
 
 
-def _filter(item: Item, article: ScrapedArticle) -> str:
+def _filter(item: Item, title: str, text: str) -> str:
     """Why the keywords drop the article, or "" if they keep it."""
-    match = item.source_run.keywords.match(*item.job.texts_to_match(article))
+    match = item.source_run.keywords.match(title, text)
     item.matched = match.matched
     return match.reason
 

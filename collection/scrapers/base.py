@@ -22,6 +22,7 @@ from collection.web.exchange import RequestPolicy
 from processing.text.cleaning import storable
 from processing.text.digests import digest
 from processing.text.links import canonical_url
+from processing.text.preparation import Prepared
 
 
 def settings_hash(setting: ScraperSetting) -> int:
@@ -91,7 +92,12 @@ class Scraper(ABC):
         return ""
 
     def job(
-        self, metadata: dict[str, Any], url: str, entry_key: str = "", link: str = ""
+        self,
+        metadata: dict[str, Any],
+        url: str,
+        entry_key: str = "",
+        link: str = "",
+        prepared: Prepared | None = None,
     ) -> ScrapeJob:
         setting = self.setting
         return ScrapeJob(
@@ -103,9 +109,10 @@ class Scraper(ABC):
             metadata=metadata,
             entry_key=entry_key,
             link=link,
+            prepared=prepared,
         )
 
-    def job_for(self, entry: Entry, **more: Any) -> ScrapeJob:
+    def job_for(self, entry: Entry, prepared: Prepared | None = None, **more: Any) -> ScrapeJob:
         link = storable(canonical_url(entry.url))
         url = public_link(link, self.setting.url)
         text = entry.text or entry.summary
@@ -118,7 +125,7 @@ class Scraper(ABC):
             "published": entry.published_at and entry.published_at.isoformat(),
         } | more
         given = {key: value for key, value in metadata.items() if value}
-        return self.job(given, url, link="" if link == url else link)
+        return self.job(given, url, link="" if link == url else link, prepared=prepared)
 
     def _get_article(self, url: str, entry: Entry) -> tuple[Download, ExtractedPage]:
         download = self.web.get(url, PAGE, self.setting.secrets)

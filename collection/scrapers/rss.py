@@ -6,20 +6,23 @@ from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
 
+from django.db import connection
 from django.utils import timezone
 
-from collection.extraction import readers
+from collection.extraction import preparing, readers
 from collection.extraction.feeds.digest import feed_digest
 from collection.extraction.results import Entry, Feed
 from collection.extraction.selectors import PAGE_KEYS
-from collection.models import Reason
+from collection.models import Reason, ScraperSetting
 from collection.scrapers.base import Scraper
+from collection.scrapers.context import ScraperContext
 from collection.scrapers.private_links import is_the_source, public_link, without_query
 from collection.scrapers.values import Listing, ScrapeJob
 from collection.web.client import FEED
 from collection.web.download import Download
 from processing.text.digests import digest
 from processing.text.links import arxiv_id, canonical_url
+from processing.text.preparation import Prepared
 
 ABSTRACT_WORDS = 25  # with this much in the feed, a paper's page on arXiv has nothing to add
 _CUT_OFF = "The feed breaks off, so the entries after that point are missing."
@@ -30,7 +33,10 @@ class RssScraper(Scraper):
     listing_policy = FEED
     has_guids = True
 
-    _served_from = ""  # where the last request for the feed ended
+    def __init__(self, setting: ScraperSetting, context: ScraperContext, **options: Any) -> None:
+        super().__init__(setting, context, **options)
+        self._served_from = ""  # where the last request for the feed ended
+        self._prepared: dict[str, Prepared] = {}  # by text
 
     def discover(self, page_url: str = "") -> Listing:
         if page_url:
@@ -61,7 +67,17 @@ class RssScraper(Scraper):
 
     def _read(self, download: Download) -> Feed:
         self._served_from = download.url
-        return self.parsers.read(readers.feed, download)
+        if (
+            self.setting.fetch_full_text or self.setting.listed_at
+        ):  # few of its texts will be stored
+            return self.parsers.read(readers.feed, download)
+        feed, prepared = self.parsers.read(
+            preparing.feed, download, connection.vendor == "postgresql"
+        )
+        self._prepared = {
+            e.text or e.summary: ready for e, ready in zip(feed.entries, prepared, strict=True)
+        }
+        return feed
 
     def _listing(self, feed: Feed) -> Listing:
         # arXiv's feeds hold one day's papers, so only a day without a poll loses any.
@@ -106,7 +122,8 @@ class RssScraper(Scraper):
         no_page = self._why_no_page(entry)
         url = entry.url or feed.site_url or self.setting.url
         entry = replace(entry, url=without_query(url) if self._is_the_feed(url) else url)
-        return self.job_for(entry, no_page=no_page and no_page.value, **more)
+        prepared = self._prepared.pop(entry.text or entry.summary, None)
+        return self.job_for(entry, prepared, no_page=no_page and no_page.value, **more)
 
     def _is_the_feed(self, url: str) -> bool:
         return any(is_the_source(url, own) for own in (self.setting.url, self._served_from))

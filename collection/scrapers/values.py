@@ -8,6 +8,7 @@ from uuid import UUID
 from collection.extraction.results import Entry, ExtractedPage
 from collection.models import Reason
 from processing.models import SourceType, TextSource
+from processing.text.preparation import Prepared
 
 # Keys of a job's metadata that only collection needs. The others go on to the article.
 _LISTING_KEYS = {
@@ -36,6 +37,7 @@ class ScrapedArticle:
     extra: dict[str, Any]
     page: ExtractedPage | None = None  # what was read at the article's link
     other_urls: tuple[str, ...] = ()  # where the link led, and the page's canonical address
+    prepared: Prepared | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ class ScrapeJob:
     metadata: dict[str, Any] = field(default_factory=dict)
     entry_key: str = ""
     link: str = ""  # what to request, if `url` is an earlier address or lacks a token
+    prepared: Prepared | None = None  # its text, if a parser process has made that ready to store
 
     @property
     def title(self) -> str:
@@ -87,11 +90,16 @@ class ScrapeJob:
         """Whether this is someone else's article, on which the entry only comments."""
         return "cited_in" in self.metadata
 
+    @property
+    def keyword_text(self) -> str:
+        """What keywords are matched on, besides the title, while the page is not fetched."""
+        return str(self.metadata.get("cited_in", self.summary))
+
     def texts_to_match(self, article: ScrapedArticle) -> tuple[str, str]:
         """Keywords judge a post by its title and text, and anything else as it was listed."""
         if self.source_type == SourceType.BLOG:
             return article.title, article.content
-        return self.title, self.metadata.get("cited_in", self.summary)
+        return self.title, self.keyword_text
 
     def without_page(self, reason: Reason) -> Self:
         return replace(self, metadata={"no_page": reason.value} | self.metadata)
@@ -125,6 +133,7 @@ class ScrapeJob:
             published_at=self.published_at,
             authors=self.authors,
             extra=extra,
+            prepared=self.prepared,
         )
 
 

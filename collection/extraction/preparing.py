@@ -1,0 +1,13 @@
+"""Readers that also work out what storing needs, which spares the one thread that writes."""
+
+from collection.extraction import readers
+from collection.extraction.documents import Document
+from collection.extraction.results import Feed
+from processing.text.preparation import Prepared, prepare
+
+
+def feed(document: Document, with_lexemes: bool) -> tuple[Feed, list[Prepared]]:
+    """The feed, and each entry's text prepared."""
+    read = readers.feed(document)
+    texts = (entry.text or entry.summary for entry in read.entries)
+    return read, [prepare(text, with_lexemes=with_lexemes) for text in texts]
