@@ -3,7 +3,13 @@ from playwright.sync_api import expect
 
 from collection.models import ScraperSetting
 from collection.tasks import collect_due
-from tests.collection.sources.preview.blogs import POSTS, publish_app, publish_blog, redesign
+from tests.collection.sources.preview.blogs import (
+    POSTS,
+    publish_app,
+    publish_article,
+    publish_blog,
+    redesign,
+)
 from tests.factories import SourceFactory, TopicFactory
 from tests.running import run, titles
 from tests.samples import page as article_page
@@ -150,3 +156,31 @@ def test_a_blog_built_by_javascript_is_added_with_one_more_click(log_in, site):
     expect(page.locator("#trial-results")).to_contain_text("5 entries")
     collect_due()
     assert titles() == sorted(POSTS.values())
+
+
+def test_a_pasted_article_leads_to_its_site(log_in, site):
+    publish_blog(site)
+    page = log_in("Editors")
+    page.get_by_label("A feed, a site").fill(publish_article(site))
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("This is a single article")).to_be_visible()
+    page.get_by_role("button", name="Look up http").click()
+    page.get_by_role("button", name="Add this source").dblclick()
+    expect(page.get_by_text("Added “Field Notes”")).to_be_visible()
+    assert ScraperSetting.objects.get().url == site.url("/")
+
+
+def test_a_runs_failures_lead_to_a_post_that_is_resolved_and_then_retried(log_in, site):
+    SourceFactory(source_type="blog", url=publish_blog(site), selectors={"links": "h2 a"})
+    mill = site.pages.pop("/posts/mill")
+    run()
+    site["/posts/mill"] = mill
+    page = log_in("Editors")
+    page.get_by_role("link", name="With failures").click()
+    for action, answer in [("Resolve", "marked as resolved"), ("Retry", "will be tried again")]:
+        page.locator(".action-select").check()
+        page.get_by_label("Action:").select_option(label=action)
+        page.get_by_role("button", name="Go").click()
+        expect(page.locator(".messagelist")).to_contain_text(answer)
+    collect_due()
+    assert POSTS["mill"] in titles()

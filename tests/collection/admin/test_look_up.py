@@ -12,7 +12,7 @@ from tests.collection.sources.preview.blogs import (
 )
 from tests.factories import SourceFactory, TopicFactory
 from tests.running import titles
-from tests.samples import publish
+from tests.samples import prose, publish
 from tests.server import Reply
 
 ADD = f"{SOURCES}add/"
@@ -128,3 +128,15 @@ def test_a_reviewer_cannot_have_an_address_requested(reviewer, site):
     assert reviewer.post(ADD, {"address": publish(site, "a")}).status_code == 403
     assert reviewer.post(f"{SOURCES}test/", {"url": site.url("/feed")}).status_code == 403
     assert not site.requests
+
+
+def test_a_link_blog_is_offered_in_both_readings(editor, site):
+    posts = "".join(
+        f'<article><h2><a href="https://{name}.example/story">{title}</a> '
+        f'<a class="permalink" href="/2026/05/{name}">★</a></h2><p>{prose(name)[0]}</p></article>'
+        for name, title in POSTS.items()
+    )
+    site["/"] = f"<html><head><title>Links</title></head><body><main>{posts}</main></body></html>"
+    readings = soup(editor.post(ADD, {"address": site.url("/")})).select(".choice:has(.note)")
+    first_links = {reading.select_one(".rows a")["href"] for reading in readings}
+    assert first_links == {"https://barley.example/story", site.url("/2026/05/barley")}

@@ -1,10 +1,11 @@
 import pytest
 from django.db import connections
 
+from collection.admin import source_trial
 from collection.models import ListedEntry
 from processing.models import Article, FailedTask
 from tests.collection.admin.forms import SOURCES, soup, submit, text
-from tests.collection.sources.preview.blogs import publish_blog
+from tests.collection.sources.preview.blogs import publish_app, publish_blog
 from tests.factories import SourceFactory, TopicFactory
 from tests.running import run
 from tests.samples import Arxiv, feed, item, page, publish
@@ -110,3 +111,17 @@ def test_what_is_dropped_is_not_shown_as_it_would_be_stored(editor, site, source
     shown = submit(editor, source, "test", keyword_choice="own", keywords="sponsored")
     kept = [title for title, verdict in verdicts(shown).items() if verdict == "Kept"]
     assert [heading.text for heading in soup(shown).select(".sample h4")] == kept
+
+
+def test_a_sitemap_is_tested_with_its_prefix(editor, site):
+    publish_app(site, with_sitemap=True)
+    values = {"source_type": "blog", "url": site.url("/sitemap.xml"), "path_prefix": "/blog/"}
+    shown = editor.post(f"{SOURCES}test/", values)
+    assert "5 entries" in text(shown)
+    assert len(soup(shown).select(".sample .text")) == 3
+
+
+def test_a_page_that_needs_javascript_offers_to_test_with_a_browser(editor, site, monkeypatch):
+    monkeypatch.setattr(source_trial, "browser_problem", lambda: "")
+    values = {"source_type": "blog", "url": publish_app(site), "links": "h2 a"}
+    assert "Test with a browser" in text(editor.post(f"{SOURCES}test/", values))
