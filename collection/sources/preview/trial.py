@@ -54,8 +54,9 @@ class Trial:
 
     @property
     def needs_browser(self) -> bool:
-        errors = [self.error, *(sample.error for sample in self.samples)]
-        return any(error and error.reason == Reason.NEEDS_JAVASCRIPT for error in errors)
+        if self.error:
+            return self.error.condition == Condition.NEEDS_JAVASCRIPT
+        return any(s.error and s.error.reason == Reason.NEEDS_JAVASCRIPT for s in self.samples)
 
 
 def try_out(source: ScraperSetting) -> Trial:
