@@ -71,3 +71,10 @@ def test_adding_and_changing_an_analysis_each_need_their_permission(db):
     editor.user.user_permissions.add(Permission.objects.get(codename="add_analysis"))
     assert post(editor, article).status_code == 201
     assert post(editor, AnalysisFactory(model_name="tiny").article).status_code == 403
+
+
+def test_reloading_a_new_tokens_page_makes_no_second_token(reviewer):
+    secret = reviewer.post(f"{TOKENS}add/", {"name": "Sample program"}).context["secret"]
+    again = reviewer.post(f"{TOKENS}add/", {"name": "Sample program"})
+    assert "has been made already" in again.text
+    assert (ApiToken.objects.count(), status_with(secret)) == (1, 200)
