@@ -1,4 +1,4 @@
-"""The API's three operations."""
+"""The API's operations on stored articles."""
 
 from typing import Any
 from uuid import UUID
@@ -11,11 +11,11 @@ from ninja.errors import AuthorizationError
 
 from processing.api import schemas
 from processing.api.auth import user_of
-from processing.api.paging import BEST, page_of
+from processing.api.paging import page_of
 from processing.delivery.records import Record, analysis_record, records
 from processing.models import Article
 from processing.query.filters import MEANINGS, ArticleFilter
-from processing.query.paging import Order
+from processing.query.paging import BEST, CHANGED, Order
 from processing.review import decisions
 from processing.review.findings import Findings
 from processing.text.cleaning import one_line
@@ -23,18 +23,22 @@ from processing.text.cleaning import one_line
 router = Router(tags=["Articles"])
 
 
-@router.get("/articles", response=schemas.ArticleList, summary="List or search articles")
+@router.get(
+    "/articles", response=schemas.ArticleList, summary="List or search articles", exclude_unset=True
+)
 def list_articles(request: HttpRequest, query: Query[schemas.ArticleQuery]) -> Record:
     """The text is left out. Follow `next` until it is null."""
     if unknown := request.GET.keys() - schemas.ArticleQuery.model_fields.keys():
         # A mistyped filter must not pass for a list of matches.
         raise ValidationError(f"There is no parameter named “{one_line(min(unknown))}”.")
     wanted = ArticleFilter(**query.model_dump(include=set(MEANINGS)))
-    order = query.order or (BEST if (wanted.search or "").strip() else Order.NEWEST)
-    ids, cursor = page_of(wanted, order, query.cursor, query.limit)
+    order = query.order or (BEST if wanted.words else Order.NEWEST)
+    page = page_of(wanted, order, query.cursor, query.limit)
+    onward = _address_with(request, page.end)
     return {
-        "results": list(records(ids, scope=wanted.scope, text_limit=0)),
-        "next": cursor and _address_with(request, cursor),
+        "results": list(records(page.ids, scope=wanted.scope, text_limit=0)),
+        "next": onward if page.has_more else None,
+        **({"poll": onward} if order == CHANGED else {}),
     }
 
 

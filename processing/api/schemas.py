@@ -25,7 +25,7 @@ _filters: dict[str, Any] = {
 
 
 class ArticleQuery(create_model("Filters", **_filters)):  # type: ignore[misc]
-    order: Literal["newest", "oldest", "likely", "decided", "best"] | None = Field(
+    order: Literal["newest", "oldest", "likely", "decided", "changed", "best"] | None = Field(
         None, description="By default a search's best matches come first, and otherwise the newest."
     )
     limit: int = Field(50, ge=1, le=200, description="Articles to a page.")
@@ -95,6 +95,7 @@ class Article(ListedArticle):
 class ArticleList(BaseModel):
     results: list[ListedArticle]
     next: str | None = Field(description="The next page's address, or null on the last.")
+    poll: str = Field("", description="With order=changed: where later changes will appear.")
 
 
 class Problem(BaseModel):

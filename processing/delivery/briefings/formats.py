@@ -20,7 +20,7 @@ def as_html(document: Document) -> str:
 
     styles = Path(str(finders.find("processing/briefing-sheet.css"))).read_text(encoding="utf-8")
     html = render_to_string("briefing/email.html", {"document": document})
-    return css_inline.inline(html, extra_css=styles, load_remote_stylesheets=False) + "\n"
+    return css_inline.inline(html, extra_css=styles) + "\n"
 
 
 def as_markdown(document: Document) -> str:

@@ -1,16 +1,23 @@
 import json
 from datetime import timedelta
+from io import StringIO
 from uuid import uuid4
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from processing.api import paging
 from processing.models import Article
+from processing.models.ranking import WHOLE_QUEUE, Score
+from processing.models.revision import Revision
+from processing.review import decisions
+from processing.review.undo import undo
 from tests.factories import AnalysisFactory, ArticleFactory, ArxivMetadataFactory, TopicFactory
-from tests.processing.delivery.exporting import export_lines
+from tests.processing.delivery.deciding import pick
+from tests.processing.delivery.exporting import export_lines, exported
 
 
 def titles(api, address, between_pages=lambda: None):
@@ -52,6 +59,59 @@ def test_pages_hold_still_while_a_program_clears_the_queue(api):
 
     waiting = list(expected)
     assert titles(api, "/api/articles?limit=2&status=awaiting", work) == expected
+
+
+def test_a_program_that_polls_by_decision_misses_none(api):
+    late, undone = ArticleFactory(title="Late"), ArticleFactory(title="Undone")
+    first = decisions.give_verdict(undone, api.user, "relevant")
+    decisions.give_verdict(undone, api.user, "not_relevant", seen=first.decision)
+    dismissal = Revision.objects.latest("pk").step
+    pick("Seen")
+    address = "/api/articles?order=decided&status=relevant&limit=1"
+    since = api.get(address).json()["results"][0]["analysis"]["saved_at"]
+
+    decisions.give_verdict(late, api.user, "relevant")
+    undo(dismissal, api.user)
+    assert titles(api, f"{address}&decided_since={since}") == ["Seen", "Late", "Undone"]
+
+
+def test_polling_for_changes_also_finds_an_analysis_that_bears_an_old_date(api):
+    poll, found = "/api/articles?order=changed", []
+    for new in (None, ("Recent", 0), None, ("Old", 400)):
+        if new:
+            pick(*new)
+        page = api.get(poll).json()
+        poll, found = page["poll"], [*found, [article["title"] for article in page["results"]]]
+    assert found == [[], ["Recent"], [], ["Old"]]
+    assert api.get("/api/articles").json().keys() == {"results", "next"}
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        *("tag=Sea Level", "reviewer=Reviewer", "verdict=relevant", "checked=true"),
+        *("decided_until=2100-01-01&checked=yes", "published_since=2026-01-01"),
+    ],
+)
+def test_the_api_and_the_export_take_the_same_filters(api, query):
+    pick("Wanted", tags=["sea-level"], published_at=timezone.now())
+    AnalysisFactory(model_name="tiny", verdict="not_relevant")
+    out = StringIO()
+    options = (f"--{pair.replace('_', '-')}" for pair in query.split("&"))
+    call_command("export_articles", *options, stdout=out)
+    assert (
+        titles(api, f"/api/articles?{query}") == [json.loads(out.getvalue())["title"]] == ["Wanted"]
+    )
+
+
+def test_the_likeliest_come_first_and_those_without_a_score_last(api):
+    for title, value in (("None", None), ("Low", -1), ("High", 2)):
+        article = ArticleFactory(title=title)
+        if value:
+            Score.objects.create(article=article, scope=WHOLE_QUEUE, value=value)
+    expected = ["High", "Low", "None"]
+    assert titles(api, "/api/articles?order=likely&limit=2") == expected
+    assert [record["title"] for record in exported("likely")] == expected
 
 
 def test_search_goes_with_the_filters_by_date_or_by_rank(api, monkeypatch):
