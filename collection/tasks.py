@@ -19,7 +19,9 @@ from collection.models import (
     presence,
 )
 from collection.pipeline.run import SOURCES_PER_CLAIM, collect
+from processing.events import ArticleOutcome
 from processing.models import Article, DeletedArticle, FailedTask, Stage
+from processing.ranking import tasks as ranking
 
 SLICE_SECONDS = 100  # with the requests still under way then, this fits the task time-out
 
@@ -31,6 +33,8 @@ def collect_due() -> dict[str, int]:
     if unclaimed.count() > SOURCES_PER_CLAIM:
         _call_for_a_slice()  # so that an idle worker, on any machine, joins in
     report = collect(due, Trigger.WORKER, by_hand=False, seconds=SLICE_SECONDS)
+    if report.totals()[ArticleOutcome.NEW]:
+        ranking.wake()
     if report.sources and unclaimed.exists():
         _call_for_a_slice()
     return report.totals()

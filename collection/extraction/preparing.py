@@ -6,8 +6,8 @@ from collection.extraction.results import Feed
 from processing.text.preparation import Prepared, prepare
 
 
-def feed(document: Document, with_lexemes: bool) -> tuple[Feed, list[Prepared]]:
+def feed(document: Document) -> tuple[Feed, list[Prepared]]:
     """The feed, and each entry's text prepared."""
     read = readers.feed(document)
     texts = (entry.text or entry.summary for entry in read.entries)
-    return read, [prepare(text, with_lexemes=with_lexemes) for text in texts]
+    return read, [prepare(text) for text in texts]

@@ -6,7 +6,6 @@ from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
 
-from django.db import connection
 from django.utils import timezone
 
 from collection.extraction import preparing, readers
@@ -67,13 +66,10 @@ class RssScraper(Scraper):
 
     def _read(self, download: Download) -> Feed:
         self._served_from = download.url
-        if (
-            self.setting.fetch_full_text or self.setting.listed_at
-        ):  # few of its texts will be stored
+        stores_every_text = not self.setting.fetch_full_text and not self.setting.listed_at
+        if not stores_every_text:
             return self.parsers.read(readers.feed, download)
-        feed, prepared = self.parsers.read(
-            preparing.feed, download, connection.vendor == "postgresql"
-        )
+        feed, prepared = self.parsers.read(preparing.feed, download)
         self._prepared = {
             e.text or e.summary: ready for e, ready in zip(feed.entries, prepared, strict=True)
         }

@@ -65,7 +65,8 @@ def test_a_long_source_is_finished_over_several_slices(site, settings, monkeypat
 
     assert Run.objects.count() > 1
     assert Article.objects.count() == len(site.hits("/posts/")) == 8
-    assert len(site.hits("/feed")) == OrmQ.objects.count() == 1
+    assert len(site.hits("/feed")) == 1
+    assert [task.func() for task in OrmQ.objects.all()].count("collection.tasks.collect_due") == 1
     assert not FailedTask.objects.exists()
 
 
