@@ -28,7 +28,21 @@ def _tune_interpreter() -> None:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
+def _version() -> str:
+    import tomllib
+    from importlib.metadata import version
+    from pathlib import Path
+
+    checkout = Path(__file__).parent.parent
+    if (checkout / "manage.py").exists():
+        return str(tomllib.loads((checkout / "pyproject.toml").read_text())["project"]["version"])
+    return version("gleanery")
+
+
 def _run_command() -> None:
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(_version())
+        return
     if sys.argv[1:2] == ["collect"] and "--due" not in sys.argv:
         from collection.extraction.worker import warm_up
 

@@ -18,11 +18,13 @@ class BackOffice(AdminSite):
         # The site is created before models can load.
         from collection.models import Heartbeat
         from config.menu import beyond_the_menu, menu_for
+        from processing.management.base import program
 
         context = super().each_context(request)
         return context | {
             "menu": menu_for(request, context["available_apps"]),
             "other_apps": beyond_the_menu(context["available_apps"]),
+            "program": program(),
             "no_worker": request.user.is_staff and not Heartbeat.objects.recent().exists(),
         }
 

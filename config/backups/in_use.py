@@ -4,6 +4,7 @@ Every process shares a lock on a file beside it, and the system lets go when the
 """
 
 import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +20,8 @@ def database_file() -> Path | None:
 def share() -> None:
     """Waits for a restore that is under way."""
     if path := database_file():
-        locks.lock(_lock_file(path), locks.LOCK_SH)
+        with suppress(OSError):  # SQLite cannot write there either, and will say so
+            locks.lock(_lock_file(path), locks.LOCK_SH)
 
 
 def take_over(path: Path) -> bool:

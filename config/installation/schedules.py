@@ -10,6 +10,7 @@ SCHEDULES = {
     "Collect the sources that are due": ("collection.tasks.collect_due", 1),
     "Analyse the articles that are due": ("processing.analysis.tasks.analyse_due", 1),
     "Index changed text": ("processing.search.catch_up", 1),
+    "Rank the queue": ("processing.ranking.tasks.keep_up", 1),
     "Call the webhooks that are due": ("processing.delivery.tasks.call_webhooks", 1),
     "Email the briefings that are due": ("processing.delivery.tasks.send_briefings", 1),
     "Prune history": ("collection.tasks.prune_history", _DAILY),

@@ -28,7 +28,8 @@ class UsageError(CommandError):
 
 def program() -> str:
     """What the user types to run a command."""
-    return "./manage.py" if Path(sys.argv[0]).name == "manage.py" else "gleanery"
+    in_checkout = (Path(__file__).parents[2] / "manage.py").exists()
+    return "./manage.py" if in_checkout and Path(sys.argv[0]).name != "gleanery" else "gleanery"
 
 
 class GleaneryCommand(BaseCommand):

@@ -78,3 +78,8 @@ def test_a_password_is_read_as_it_was_typed(password):
 def test_a_well_formed_address_is_left_alone(url, password, host):
     database = environment.database(url)
     assert (database["PASSWORD"], database["HOST"]) == (password, host)
+
+
+def test_the_version_is_gleanerys(manage):
+    version = manage("", "--version").stdout.strip()
+    assert f'\nversion = "{version}"\n' in (MANAGE.parent / "pyproject.toml").read_text()

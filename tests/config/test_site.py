@@ -39,7 +39,7 @@ def test_health_reports_a_failing_database(client):
 
 
 def test_the_admin_warns_while_no_worker_runs(editor):
-    assert "No worker is running" in editor.get("/admin/").text
+    assert "with <code>./manage.py qcluster</code>" in editor.get("/admin/").text
     beat(minutes_ago=1)
     assert "No worker is running" not in editor.get("/admin/").text
 

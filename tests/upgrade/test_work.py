@@ -62,6 +62,14 @@ def test_search_finds_sections_authors_addresses_analyses_and_titles(upgraded, w
     assert [record["title"] for record in found.values()] == [title]
 
 
+def test_the_releases_verdicts_rank_the_queue(upgraded):
+    upgraded.today("rank")
+    waiting = records(
+        upgraded.today("export_articles", "--status", "awaiting", "--topic", "Farming")
+    )
+    assert {type(record["score"]) for record in waiting.values()} == {float}
+
+
 def test_a_worker_runs_every_task_that_was_queued(upgraded):
     queued = {task.task_id() for task in OrmQ.objects.all()}
     assert len(queued) == 6
