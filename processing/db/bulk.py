@@ -61,7 +61,11 @@ def insert_objects(objects: Sequence[models.Model], **on_conflict: Sequence[str]
     """Like `insert`, for every field but an automatic id. The objects do not learn theirs."""
     if objects:
         meta = objects[0]._meta
-        names = [field.attname for field in meta.concrete_fields if field is not meta.auto_field]
+        names = [
+            field.attname
+            for field in meta.concrete_fields
+            if field is not meta.auto_field and not field.generated
+        ]
         rows = ([getattr(each, name) for name in names] for each in objects)
         insert(type(objects[0]), names, rows, **on_conflict)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, transaction
 from django.utils import timezone
 
 from processing import stories
@@ -130,11 +130,11 @@ def _article(event: ArticleScrapedEvent, text: Prepared, *, has_topic: bool) -> 
         "content": event.content if text.is_clean else storable_content(event.content),
     }
     # Made as if it had been read, so that a receiver who saves it updates the row.
-    return Article.from_db(connection.alias, _FIELDS, [values[name] for name in _FIELDS])
+    return Article.from_db(DEFAULT_DB_ALIAS, _FIELDS, [values[name] for name in _FIELDS])
 
 
 def _entry(article: Article, paper: ArxivMetadata | None, text: Prepared) -> Entry:
     heading = Heading(article.pk, article.title, article.url, article.metadata, article.authors)
     if paper:
         heading = heading._replace(arxiv_id=paper.arxiv_id, sections=paper.sections)
-    return entry_of(heading, text.words, text.lexemes)
+    return entry_of(heading, text.words)

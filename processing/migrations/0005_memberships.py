@@ -84,11 +84,8 @@ class Migration(migrations.Migration):
             options={
                 "default_permissions": (),
                 "indexes": [
-                    models.Index(fields=["origin", "scraped_at", "article"], name="origin_order"),
                     models.Index(
-                        condition=models.Q(("awaiting", True)),
-                        fields=["origin", "scraped_at", "article"],
-                        name="origin_queue",
+                        fields=["origin", "scraped_at", "article", "awaiting"], name="origin_order"
                     ),
                 ],
             },

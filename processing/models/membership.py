@@ -51,14 +51,6 @@ class Membership(models.Model):
                 )
 
 
-def _indexes(owner: str) -> list[models.Index]:
-    fields = [owner, "scraped_at", "article"]
-    return [
-        models.Index(fields=fields, name=f"{owner}_order"),
-        models.Index(fields=fields, condition=models.Q(awaiting=True), name=f"{owner}_queue"),
-    ]
-
-
 class SourceMembership(Membership):
     OWNER = "origin"
 
@@ -70,7 +62,11 @@ class SourceMembership(Membership):
 
     class Meta:
         default_permissions = ()
-        indexes = _indexes("origin")
+        indexes = [
+            models.Index(
+                fields=["origin", "scraped_at", "article", "awaiting"], name="origin_order"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.article_id} from {self.origin_id}"
@@ -88,7 +84,14 @@ class TopicMembership(Membership):
 
     class Meta:
         default_permissions = ()
-        indexes = _indexes("topic")
+        indexes = [
+            models.Index(fields=["topic", "scraped_at", "article"], name="topic_order"),
+            models.Index(
+                fields=["topic", "scraped_at", "article"],
+                condition=models.Q(awaiting=True),
+                name="topic_queue",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.article_id} in {self.topic_id}"

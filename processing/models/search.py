@@ -6,7 +6,7 @@ from processing.models.article import Article
 
 
 class LexemesField(models.TextField):  # type: ignore[type-arg]
-    """A set of words in the form that PostgreSQL indexes. SQLite leaves it empty."""
+    """A set of words in the form that PostgreSQL indexes. Empty on SQLite, and at first."""
 
     def db_type(self, connection: Any) -> str:
         return "tsvector" if connection.vendor == "postgresql" else "text"

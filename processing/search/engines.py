@@ -18,6 +18,14 @@ class Engine(Protocol):
 
     def has_index(self) -> bool: ...
 
+    def lexemes(self, spaced_words: str) -> str: ...
+
+    def can_put_off_lexemes(self) -> bool:
+        """Whether new entries may go without for now. They are found all the same."""
+
+    def add_some_lexemes(self) -> bool:
+        """Returns whether any entries were waiting for theirs."""
+
     def condition(self, query: Query) -> Q:
         """Holds for the entries that match."""
 

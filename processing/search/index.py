@@ -13,16 +13,19 @@ from processing.db.batches import batches
 from processing.db.locks import take_turn
 from processing.models import Article, SearchEntry, TextChange
 from processing.search import topics
+from processing.search.engines import engine
 from processing.search.entries import HEADING_FIELDS, Entry, Heading, entry_of
 from processing.search.texts import ANALYSIS
 from processing.text.words import spaced_words
 
 BATCH = 200
 
+_TURN = "search index"  # or an older reading of a text could be written over a newer one
+
 
 def add(entries: Sequence[Entry]) -> None:
     """For articles that this transaction is about to create."""
-    bulk.insert(SearchEntry, Entry._fields, entries)
+    _write(entries, with_lexemes=not engine().can_put_off_lexemes())
 
 
 def drop_notes(ids: Collection[UUID]) -> None:
@@ -34,7 +37,7 @@ def catch_up() -> None:
     """Indexes whatever has changed. Every search does so first."""
     while TextChange.objects.exists():
         with transaction.atomic():
-            take_turn("search index")  # or an older reading could be written over a newer one
+            take_turn(_TURN)
             changes = dict(
                 TextChange.objects.order_by("pk").values_list("pk", "article_id")[:BATCH]
             )
@@ -42,20 +45,34 @@ def catch_up() -> None:
             TextChange.objects.filter(pk__in=changes).delete()
 
 
+def keep_up() -> None:
+    """The workers' task: does all that has been put off."""
+    catch_up()
+    while True:
+        with transaction.atomic():
+            take_turn(_TURN)
+            if not engine().add_some_lexemes():
+                return
+
+
 def fill() -> None:
     """Writes every article's entry into the empty table."""
     ids = list(Article.objects.order_by("scraped_at", "pk").values_list("pk", flat=True))
     for some in batches(ids, BATCH):
-        bulk.insert(SearchEntry, Entry._fields, _read(some))
+        _write(_read(some))
 
 
 def _refresh(ids: set[UUID]) -> None:
     entries = _read(ids)
     SearchEntry.objects.filter(article__in=ids - {entry.article for entry in entries}).delete()
-    bulk.insert(
-        SearchEntry, Entry._fields, entries, unique=["article"], update=["words", "lexemes"]
-    )
+    _write(entries, unique=["article"], update=["words", "lexemes"])
     topics.sort_in(entries, are_new=False)
+
+
+def _write(entries: Sequence[Entry], with_lexemes: bool = True, **on_conflict: list[str]) -> None:
+    lexemes = engine().lexemes
+    rows = ((*entry, lexemes(entry.words) if with_lexemes else "") for entry in entries)
+    bulk.insert(SearchEntry, ["article", "words", "lexemes"], rows, **on_conflict)
 
 
 def _read(ids: Collection[UUID]) -> list[Entry]:

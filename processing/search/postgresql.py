@@ -1,4 +1,4 @@
-"""Search on PostgreSQL: a GIN index finds the words, and the entry's text confirms a phrase.
+"""Search on PostgreSQL: a GIN index finds the entries that may match, and their words decide.
 
 A tsvector's own positions would not do: they end at 16,383 words, and at 255 for any one word.
 """
@@ -12,10 +12,16 @@ from django.db.models.expressions import RawSQL
 
 from processing.db.triggers import Trigger
 from processing.models import Article, SearchEntry
-from processing.search.terms import AnyOf, Newest, Node, Query, Term
-from processing.text.preparation import lexemes
+from processing.search.lexemes import lexemes as lexemes
+from processing.search.terms import AnyOf, Newest, Node, Query
 
 FEW_ARTICLES = 500  # a filter that leaves fewer is run once, and its articles are asked directly
+
+# Adding an entry to GIN costs more than the rest of storing, so that is left to a worker.
+# Until then every search reads the entry, which limits how many may wait.
+MOST_WITHOUT_LEXEMES = 20_000
+LEXEMES_AT_ONCE = 200
+_ENTRIES, _HAS_NO_LEXEMES = "processing_searchentry", "lexemes = ''"
 
 # GIN returns every match or none, so the index also holds each entry's era. A common word is
 # then answered from the latest eras, without reading the whole archive's matches.
@@ -24,10 +30,11 @@ FEWEST_ERAS, MOST_ERAS = 4, 300
 _ERA_OF_ENTRY = f"(ARRAY[id / {ERA}])"
 
 CREATION = [
-    f"CREATE INDEX search_index ON processing_searchentry USING gin (lexemes, {_ERA_OF_ENTRY})",
-    "ANALYZE processing_searchentry",
+    f"CREATE INDEX search_index ON {_ENTRIES} USING gin (lexemes, {_ERA_OF_ENTRY})",
+    f"CREATE INDEX search_backlog ON {_ENTRIES} (id) WHERE {_HAS_NO_LEXEMES}",
+    f"ANALYZE {_ENTRIES}",
 ]
-REMOVAL = "DROP INDEX IF EXISTS search_index"
+REMOVAL = "DROP INDEX IF EXISTS search_index, search_backlog"
 TRIGGERS: list[Trigger] = []
 
 
@@ -37,10 +44,20 @@ def has_index() -> bool:
         return bool(cursor.fetchone()[0])
 
 
+def can_put_off_lexemes() -> bool:
+    return not _without_lexemes()[MOST_WITHOUT_LEXEMES:].exists()
+
+
+def add_some_lexemes() -> bool:
+    entries = _without_lexemes().order_by("pk").values_list("pk", "words")[:LEXEMES_AT_ONCE]
+    rows = [(lexemes(words), pk) for pk, words in entries]
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {_ENTRIES} SET lexemes = %s WHERE id = %s", rows)
+    return bool(rows)
+
+
 def condition(query: Query) -> Q:
-    has_phrase = any(term.words[1:] for term in query.terms(excluded_too=True))
-    found = _holds("lexemes @@ %s::tsquery", _tsquery(query, may_exclude=not has_phrase))
-    return found & query.in_text() if has_phrase else found
+    return _holds(f"lexemes @@ %s::tsquery OR {_HAS_NO_LEXEMES}", _tsquery(query)) & query.in_text()
 
 
 def newest_among(articles: QuerySet[Article]) -> Newest:
@@ -70,19 +87,20 @@ def _newest(entries: QuerySet[SearchEntry], latest: int, query: Query, count: in
     return list(ids[:count])
 
 
-def _tsquery(node: Node, may_exclude: bool) -> str:
-    """A phrase is asked for by its words, which an entry may also have without the phrase."""
-    if isinstance(node, Term):
-        whole = node.words[: -1 if node.is_prefix else None]
-        operands = [f"'{lexeme}'" for lexeme in lexemes(" ".join(whole)).split()]
-        operands += [f"'{lexemes(node.words[-1])}':*"] if node.is_prefix else []
-    elif isinstance(node, AnyOf):
-        return f"({' | '.join(_tsquery(option, may_exclude) for option in node.options)})"
-    else:
-        operands = [_tsquery(each, may_exclude) for each in node.sought]
-        operands += [f"!{_tsquery(each, True)}" for each in node.excluded if may_exclude]
+def _without_lexemes() -> QuerySet[SearchEntry]:
+    return SearchEntry.objects.filter(_holds(_HAS_NO_LEXEMES))
+
+
+def _tsquery(node: Node) -> str:
+    if isinstance(node, AnyOf):
+        return f"({' | '.join(map(_tsquery, node.options))})"
+    if isinstance(node, Query):
+        return f"({' & '.join(map(_tsquery, node.sought))})"
+    whole = node.words[: -1 if node.is_prefix else None]
+    operands = [f"'{lexeme}'" for lexeme in lexemes(" ".join(whole)).split()]
+    operands += [f"'{lexemes(node.words[-1])}':*"] if node.is_prefix else []
     return f"({' & '.join(operands)})"
 
 
-def _holds(sql: str, value: object) -> Q:
-    return Q(RawSQL(sql, [value], output_field=BooleanField()))
+def _holds(sql: str, *values: object) -> Q:
+    return Q(RawSQL(sql, values, output_field=BooleanField()))

@@ -47,6 +47,18 @@ def has_index() -> bool:
     return "search_index" in connection.introspection.table_names()
 
 
+def lexemes(spaced_words: str) -> str:
+    return ""  # FTS5 reads the words themselves
+
+
+def can_put_off_lexemes() -> bool:
+    return True
+
+
+def add_some_lexemes() -> bool:
+    return False
+
+
 def condition(query: Query) -> Q:
     return Q(pk__in=RawSQL(_MATCHES, [_expression(query)]))
 

@@ -38,7 +38,7 @@ class Term:
         """`matches` for the database: it reads an entry's words, and no index."""
         return Q(GreaterThan(StrIndex(field, Value(self.needle)), 0))
 
-    def terms(self, *, excluded_too: bool = False) -> Iterator["Term"]:
+    def terms(self) -> Iterator["Term"]:
         yield self
 
 
@@ -55,9 +55,9 @@ class AnyOf:
     def in_text(self, field: str = "words") -> Q:
         return Q(*(option.in_text(field) for option in self.options), _connector=Q.OR)
 
-    def terms(self, *, excluded_too: bool = False) -> Iterator[Term]:
+    def terms(self) -> Iterator[Term]:
         for option in self.options:
-            yield from option.terms(excluded_too=excluded_too)
+            yield from option.terms()
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,9 +92,9 @@ class Query:
         absent = (~node.in_text(field) for node in self.excluded)
         return Q(*(node.in_text(field) for node in self.required), *absent)
 
-    def terms(self, *, excluded_too: bool = False) -> Iterator[Term]:
-        for node in self.required + (self.excluded if excluded_too else ()):
-            yield from node.terms(excluded_too=excluded_too)
+    def terms(self) -> Iterator[Term]:
+        for node in self.required:
+            yield from node.terms()
 
 
 Node = Term | AnyOf | Query

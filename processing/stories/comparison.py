@@ -34,6 +34,9 @@ def are_copies(one: Text, other: Text) -> bool:
         return False
     if one.spaced_words == other.spaced_words:
         return True
+    # Aligning is slow, and a word that the other text lacks is new wherever it stands.
+    if _share_too_little([one.words_not_in(other), other.words_not_in(one)], one, other):
+        return False
     found = differences(one.words, other.words)
     # A template's posts come from one publisher, so another earns the benefit of a doubt.
     is_reprint = one.publisher != other.publisher and titles.allow_a_reprint(one, other)
@@ -43,7 +46,7 @@ def are_copies(one: Text, other: Text) -> bool:
     return not (
         sum(each.changed_figures for each in found) > corrections
         or any(not (is_reprint and _reframes(swap, one, other)) for swap in swaps)
-        or _share_too_little(found, one, other)
+        or _share_too_little([sum(each.sides[n].new for each in found) for n in (0, 1)], one, other)
         or _both_add_a_passage(found, passage)
     )
 
@@ -71,10 +74,9 @@ def _reframes(swap: Difference, *texts: Text) -> bool:
     return swap.is_at_edge and min(shares) <= LARGEST_CUT
 
 
-def _share_too_little(found: Sequence[Difference], *texts: Text) -> bool:
+def _share_too_little(new_words: Sequence[int], *texts: Text) -> bool:
     longer, shorter = sorted(
-        1 - sum(each.sides[n].new for each in found) / len(text.words)
-        for n, text in enumerate(texts)
+        1 - new / len(text.words) for new, text in zip(new_words, texts, strict=True)
     )
     return shorter < SHARE_OF_SHORTER or longer < SHARE_OF_LONGER
 

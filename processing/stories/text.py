@@ -28,3 +28,6 @@ class Text:
     def publisher(self) -> tuple[int, list[str]]:
         """The source, and the host in the address."""
         return self.article.origin_id, self.article.url.split("/")[2:3]
+
+    def words_not_in(self, other: "Text") -> int:
+        return len(self.words) - sum(map(other.vocabulary.__contains__, self.words))

@@ -4,10 +4,10 @@ import re
 from urllib.parse import unquote
 
 from processing.text.links import arxiv_id_in_path, canonical_url, page_address, paper_url
-from processing.text.preparation import LONGEST_LEXEME
 from processing.text.words import spaced_words
 
 JOINT = "@"  # in no ordinary word
+LONGEST = 200  # characters
 
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s?#]+")
 _ARXIV_PREFIX = re.compile(r"^(?:\S*10\.48550/)?arxiv[:.]", re.IGNORECASE)
@@ -50,4 +50,4 @@ def _doi(text: str) -> str:
 
 
 def _word(address: str) -> str:
-    return f" {spaced_words(address)} ".replace(" ", JOINT)[:LONGEST_LEXEME]
+    return f" {spaced_words(address)} ".replace(" ", JOINT)[:LONGEST]

@@ -203,7 +203,7 @@ def test_a_known_paper_gains_what_arxiv_has_since_been_told():
 
 @pytest.mark.parametrize("prepared_from", ["An otter\0.", "Some other text."])
 def test_work_done_elsewhere_is_used_only_for_the_text_that_it_was_done_on(prepared_from):
-    prepared = pickle.loads(pickle.dumps(prepare(prepared_from, with_lexemes=True)))
+    prepared = pickle.loads(pickle.dumps(prepare(prepared_from)))
     execute(EventFactory(title="Note", content="An otter\0.", prepared=prepared))
     assert Article.objects.get().content == "An otter."
     assert (titles("otter"), titles("other")) == (["Note"], [])

@@ -7,6 +7,7 @@ from django.db.migrations.loader import MigrationLoader
 from processing.ingest.storage import replace_text
 from processing.ingest.use_cases import ProcessScrapedArticleUseCase
 from processing.models import Analysis, Article, ArxivMetadata, SearchEntry, TextChange
+from processing.search import index, postgresql
 from tests.factories import (
     AnalysisFactory,
     ArticleFactory,
@@ -118,3 +119,16 @@ def test_the_index_outlives_a_migration_that_remakes_the_tables(article):
     AnalysisFactory(article=article, summary="plum")
     Article.objects.filter(pk=article.pk).update(content="fig")
     assert titles("plum fig -banana") == ["Fruit"]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite indexes at once")
+def test_new_entries_are_found_before_and_after_a_worker_indexes_them(monkeypatch):
+    monkeypatch.setattr(postgresql, "MOST_WITHOUT_LEXEMES", 1)
+    waiting = SearchEntry.objects.filter(lexemes="")
+    for _ in range(3):
+        ProcessScrapedArticleUseCase().execute(EventFactory(title="Note", content="as of old"))
+    assert (waiting.count(), titles('"as of old"')) == (2, ["Note"] * 3)
+
+    index.keep_up()
+
+    assert (waiting.count(), titles('"as of old"')) == (0, ["Note"] * 3)
