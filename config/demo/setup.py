@@ -17,8 +17,8 @@ from processing.models import SourceType, Topic
 from processing.ranking.tasks import update_for
 
 _TOPICS = {
-    "Growing": "What we learn from the fields, the garden and the orchard",
-    "Machines": "Tools, pumps and robots for a small farm",
+    "Growing": "Soil, compost, bees and fruit trees",
+    "Machines": "Robots, pumps and hand tools",
 }
 _FEED = "Field Notes"
 _SOURCES: dict[str, dict[str, Any]] = {

@@ -1,10 +1,12 @@
 """The admin of Topic."""
 
+from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -20,6 +22,7 @@ from processing.query.memberships import MOST_COUNTED, waiting_by_topic
 from processing.query.paging import Order, Walk
 from processing.ranking.gains import FEWEST_DECISIONS, gain_of
 from processing.ranking.scores import is_ranked
+from processing.ranking.tasks import wake
 from processing.search.query import validate_search
 
 MATCHES_SHOWN = 5
@@ -37,10 +40,10 @@ class TopicAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return [path("matches/", matches, name="processing_topic_matches"), *super().get_urls()]
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
-        counts = waiting_by_topic()
+        counts = cache(waiting_by_topic)  # Django asks for the columns several times
 
         def waiting(topic: Topic) -> str:
-            count = _bounded(counts.get(topic.pk, 0))
+            count = _bounded(counts().get(topic.pk, 0))
             return format_html('<a href="{}">{}</a>', _queue_url(topic), count)
 
         return [*self.list_display, waiting]
@@ -82,6 +85,7 @@ class TopicAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def save_model(self, request: HttpRequest, obj: Topic, form: Any, change: bool) -> None:
         obj.save(update_fields=form.changed_data if change else None)
         obj.refresh_from_db()
+        transaction.on_commit(wake, robust=True)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django's own would load every article, though they all stay."""

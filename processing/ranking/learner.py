@@ -38,8 +38,9 @@ def fit(counts: sparse.csr_array, relevant: int, irrelevant: int) -> Model:
     vocabulary = Vocabulary.of(counts)
     vectors = vocabulary.vectors(counts)
     interest, articles = vectors[:1].toarray()[0], vectors[1:]
-    weights = _separate(vectors, relevant, irrelevant)
-    weights += INTEREST_BONUS * _trust(articles @ interest, relevant, irrelevant) * interest
+    trust = _trust(articles @ interest, relevant, irrelevant) if interest.any() else 0
+    weights = _separate(vectors, relevant, irrelevant, INTEREST_WEIGHT * trust)
+    weights += INTEREST_BONUS * trust * interest
     weights += EXPANSION / (1 + relevant) * _related_words(articles, weights)
 
     landmarks = articles[:: ceil(articles.shape[0] / MOST_LANDMARKS)]
@@ -57,11 +58,12 @@ def fit(counts: sparse.csr_array, relevant: int, irrelevant: int) -> Model:
     return replace(model, scale=scale, shift=log(share / (1 - share)) - scale * scores.mean())
 
 
-def _separate(vectors: sparse.csr_array, relevant: int, irrelevant: int) -> Values:
+def _separate(
+    vectors: sparse.csr_array, relevant: int, irrelevant: int, interest_weight: float
+) -> Values:
     """The weights of a linear SVM, in which both sides weigh the same."""
     unjudged = vectors.shape[0] - 1 - relevant - irrelevant
     sizes = [1, relevant, irrelevant, unjudged]
-    interest_weight = INTEREST_WEIGHT if vectors[:1].nnz else 0
     weights = np.repeat([interest_weight, 1, 1, UNJUDGED_WEIGHT], sizes)
     # With nothing but dismissals, whatever is unlike them is the best guess.
     is_wanted = np.repeat([True, True, False, not (relevant or interest_weight)], sizes)

@@ -100,3 +100,9 @@ def test_the_chart_goes_by_the_scores_before_peoples_own_decisions(editor):
     page = editor.get(page_of(topic)).text
     assert "last 10 decisions, the likeliest 2 held <strong>2 of the 3 relevant" in page
     assert 'points="0,-0 1,-1 2,-2 3,-2 4,-2 5,-2 6,-3 ' in page
+
+
+def test_a_reviewer_sees_a_topics_page_and_its_waiting_count(reviewer):
+    ArticleFactory.create_batch(2, topic=(topic := TopicFactory(name="Oats & rye")))
+    assert 'topic=Oats+%26+rye">2</a>' in reviewer.get(LIST).text
+    assert "Does the ranking work?" in reviewer.get(page_of(topic)).text
