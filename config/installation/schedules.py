@@ -9,7 +9,7 @@ _DAILY = 24 * 60
 SCHEDULES = {
     "Collect the sources that are due": ("collection.tasks.collect_due", 1),
     "Analyse the articles that are due": ("processing.analysis.tasks.analyse_due", 1),
-    "Index changed text": ("processing.search.catch_up", 1),
+    "Index changed text": ("processing.search.index.keep_up", 1),
     "Rank the queue": ("processing.ranking.tasks.keep_up", 1),
     "Call the webhooks that are due": ("processing.delivery.tasks.call_webhooks", 1),
     "Email the briefings that are due": ("processing.delivery.tasks.send_briefings", 1),
@@ -19,6 +19,7 @@ SCHEDULES = {
 # Where each released task function is now. None: it is gone, and so is the need for it.
 MOVED: dict[str, str | None] = {
     "collection.on_demand.announce_again": "collection.sources.on_demand.announce_again",
+    "processing.search.catch_up": "processing.search.index.keep_up",
     "processing.topic_removal.remove_topic": "processing.ingest.topic_removal.remove_topic",
 }
 
