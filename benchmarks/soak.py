@@ -26,8 +26,8 @@ from tests.samples import feed, item, page, prose
 from tests.server import Site
 
 DATABASE = "gleanery_soak"
-FEEDS, POSTS_SHOWN, SECONDS_BETWEEN_POSTS = 10, 20, 20
-LATENCY = 2  # so that most kills meet a run that is under way
+FEEDS, POSTS_SHOWN, SECONDS_BETWEEN_POSTS = 10, 50, 8
+LATENCY = 8  # so that a run is under way for about half of each minute
 SECONDS_TO_CATCH_UP = 240
 COMMANDS = [("start", "--port", "0"), ("qcluster",)]
 LEVELS = ["supervisor", "parent", "sentinel", "worker, monitor or pusher"]
