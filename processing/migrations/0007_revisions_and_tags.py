@@ -6,6 +6,7 @@ from itertools import islice
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import migrations, models
 
 BATCH = 2000
@@ -38,6 +39,7 @@ def fill(apps, schema_editor):
     schema_editor.execute(MARK_UNREAD)
     insert(apps.get_model("processing", "Revision"), earlier_versions(apps, Analysis))
     schema_editor.execute(RECORD_CURRENT)
+    insert(apps.get_model("processing", "Revision"), texts_taken_back(apps))
     insert(apps.get_model("processing", "Tagging"), taggings(Analysis))
     if schema_editor.connection.vendor == "postgresql":  # pending checks would block new indexes
         schema_editor.connection.check_constraints()
@@ -57,6 +59,29 @@ def earlier_versions(apps, Analysis):
                 "made_by": version["username"],
                 "made_at": version["saved_at"],
             }
+
+
+def texts_taken_back(apps):
+    """The last analysis that a reviewer took back was kept in their login session alone."""
+    users = apps.get_model(settings.AUTH_USER_MODEL).objects
+    articles = apps.get_model("processing", "Article").objects
+    now = django.utils.timezone.now()
+    for session in apps.get_model("sessions", "Session").objects.iterator():
+        held = SessionStore().decode(session.session_data)
+        if "draft" not in held or not articles.filter(pk=held["draft"][0]).exists():
+            continue
+        article_id, findings = held["draft"]
+        user = users.filter(pk=held.get("_auth_user_id")).first()
+        name = user.username if user else ""
+        yield findings | {
+            "article_id": article_id,
+            "user": user,
+            "username": name,
+            "step": uuid.uuid4(),
+            "action": "decide",
+            "made_by": name,
+            "undone_at": now,
+        }
 
 
 def taggings(Analysis):
@@ -80,6 +105,7 @@ def insert(model, rows):
 class Migration(migrations.Migration):
     dependencies = [
         ("processing", "0006_first_memberships"),
+        ("sessions", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

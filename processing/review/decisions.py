@@ -24,12 +24,13 @@ class Conflict(Exception):
 
     def __init__(self, current: Analysis | None) -> None:
         self.current = current
-        super().__init__(
-            f"{current.author or 'Someone'} has already marked this article as "
-            f"{current.get_verdict_display().lower()}."
-            if current
-            else "That decision has since been changed or withdrawn."
-        )
+        if not current:
+            super().__init__("That analysis has since been changed or removed.")
+        elif current.to_check:
+            super().__init__("A model has analysed this article meanwhile. Read that first.")
+        else:
+            who, verdict = current.author or "Someone", current.get_verdict_display().lower()
+            super().__init__(f"{who} has already marked this article as {verdict}.")
 
 
 def may_decide(user: User, article: Article) -> bool:

@@ -7,7 +7,6 @@ from processing.models.analysis import LONGEST_TAG, Tagging, Version, tag_key
 from processing.review.signals import Change
 
 RECENT_USES = 5000
-MOST_SUGGESTIONS = 8
 
 
 def index(changes: Sequence[Change]) -> None:
@@ -26,14 +25,14 @@ def usual_spelling(tag: str) -> str:
     return spellings.order_by("article").first() or tag
 
 
-def completions(typed: str) -> list[str]:
+def completions(typed: str, limit: int) -> list[str]:
     """Tags that start so, the most used of late first. Then others that hold it."""
     key = tag_key(typed.strip())
     recent = Counter(Tagging.objects.order_by("-pk").values_list("key", flat=True)[:RECENT_USES])
     in_order = Tagging.objects.filter(key__gte=key).order_by("key").values_list("key", flat=True)
-    known = [other for other, _ in recent.most_common()] + [*in_order.distinct()[:MOST_SUGGESTIONS]]
+    known = [other for other, _ in recent.most_common()] + [*in_order.distinct()[:limit]]
     keys = sorted(dict.fromkeys(k for k in known if key in k), key=lambda k: not k.startswith(key))
-    return [usual_spelling(found) for found in keys[:MOST_SUGGESTIONS]]
+    return [usual_spelling(found) for found in keys[:limit]]
 
 
 def _names(version: Version | None) -> dict[str, str]:

@@ -23,7 +23,7 @@ def browser():
 
 @pytest.fixture
 def log_in(browser, live_server, transactional_db):
-    """Opens a page as a new member of one group. A script error or CSP breach fails the test."""
+    """Opens a page as `page.user`, of one group. A script error or CSP breach fails the test."""
     contexts, errors = [], []
 
     def note_breach(message):
@@ -32,11 +32,12 @@ def log_in(browser, live_server, transactional_db):
 
     def open_page(group):
         contexts.append(browser.new_context(base_url=live_server.url))
+        contexts[-1].on("weberror", lambda error: errors.append(error.error))
+        contexts[-1].on("console", note_breach)
         page = contexts[-1].new_page()
-        page.on("pageerror", errors.append)
-        page.on("console", note_breach)
         page.goto("/admin/")
-        page.get_by_label("Username").fill(UserFactory(group=group).username)
+        page.user = UserFactory(group=group)
+        page.get_by_label("Username").fill(page.user.username)
         page.get_by_label("Password").fill(PASSWORD)
         page.get_by_role("button", name="Log in").click()
         page.locator("#user-tools").wait_for()

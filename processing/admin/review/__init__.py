@@ -1,0 +1,1 @@
+"""The reviewer's pages: the lists of articles, and the page of each."""
