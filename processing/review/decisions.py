@@ -12,7 +12,6 @@ from django.utils import timezone
 from processing.db.batches import batches
 from processing.models import Analysis, Article, Verdict
 from processing.models.revision import Action, Revision
-from processing.review import receivers  # noqa: F401
 from processing.review.findings import Findings
 from processing.review.locking import STORIES_AT_ONCE, lock, lock_story_of
 from processing.review.revisions import Step, Values, analysis_of, unreported

@@ -10,10 +10,11 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from processing.db.batches import batches
+from processing.db.bulk import insert_objects
 from processing.ingest.signals import late_copies_stored
 from processing.models import Article
 from processing.models.analysis import Version, written_directly
-from processing.models.revision import Action, Revision
+from processing.models.revision import Action
 from processing.review.locking import STORIES_AT_ONCE, by_story, lock
 from processing.review.revisions import (
     Step,
@@ -42,7 +43,7 @@ def cover_late_copies(articles: Sequence[Article], **kwargs: Any) -> None:
                 revision.pk, revision.article, revision.inherited = None, late, True
                 revisions.append(revision)
             versions[late] = (analysis_of(elder) or revisions[-1]).version | {"inherited": True}
-    Revision.objects.bulk_create(revisions)
+    insert_objects(revisions)
     put_in_force(Action.INHERIT, versions)
     for article in articles:
         if article in versions and (analysis := analysis_of(copies[copies.index(article)])):
@@ -69,7 +70,7 @@ def record_direct_writes(article_ids: Sequence[UUID], **kwargs: Any) -> None:
                 unreported().bulk_update([after], ["decision", "saved_at", "changed_at"])
             revisions.append(step.revision(article, after.version if after else {}))
             changes.append(Change(article.pk, before, after))
-        Revision.objects.bulk_create(revisions)
+        insert_objects(revisions)
         follow_up(Action.CODE, changes)
 
 

@@ -9,7 +9,9 @@ from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
+from processing.db.bulk import insert_objects
 from processing.ingest.announcements import announce_analyses
 from processing.models import Analysis, Article
 from processing.models.analysis import VERSION_FIELDS
@@ -40,7 +42,7 @@ class Step:
         return [self.revision(copy, values | {"inherited": copy != original}) for copy in copies]
 
     def save(self, revisions: Sequence[Revision]) -> None:
-        Revision.objects.bulk_create(revisions)
+        insert_objects(revisions)
         put_in_force(self.action, {revision.article: revision.version for revision in revisions})
 
 
@@ -72,13 +74,18 @@ def put_in_force(action: Action, versions: Mapping[Article, Values]) -> None:
             saved.append(after)
             changes.append(Change(article.pk, before, after))
     unreported().filter(article__in=removed).delete()
-    unreported().bulk_create(
-        saved,
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=[*VERSION_FIELDS, "changed_at"],
-    )
+    _upsert(saved)
     follow_up(action, changes)
+
+
+def _upsert(analyses: Sequence[Analysis]) -> None:
+    now = timezone.now()
+    for analysis in analyses:
+        analysis.changed_at = now
+    insert_objects(analyses, unique=["article"], update=[*VERSION_FIELDS, "changed_at"])
+    new = {analysis.article_id: analysis for analysis in analyses if analysis.pk is None}
+    for article_id, pk in unreported().filter(article__in=new).values_list("article", "pk"):
+        new[article_id].pk = pk
 
 
 def unreported() -> QuerySet[Analysis]:

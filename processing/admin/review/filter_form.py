@@ -1,14 +1,17 @@
 """The filters that fold away. ArticleFilter checks their values."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.urls import reverse_lazy
 
 from processing.admin.review.article_list import ArticleList
 from processing.admin.review.navigation import DIVISIONS, Choice
-from processing.models import Origin, SourceType, Verdict
-from processing.query.filters import Status
+from processing.models import Origin, SourceType, Topic, Verdict
+from processing.models.ranking import WITHOUT_TOPIC
+from processing.query.filters import NO_TOPIC, Status
 
 ANY = [("", "Any")]
 OF_AN_ANALYSIS = ("tag", "reviewer", "verdict", "checked", "decided_since", "decided_until")
@@ -24,6 +27,7 @@ def _day(label: str) -> forms.CharField:
 
 
 class FilterForm(forms.Form):
+    topic = forms.ChoiceField()
     source = _completed("sources")
     type = forms.ChoiceField(choices=ANY + SourceType.choices)
     since, until = _day("Collected from"), _day("Collected until")
@@ -41,6 +45,11 @@ class FilterForm(forms.Form):
         for name, value in shown.narrowing.items():
             if name.endswith(("since", "until")) and len(value) != len("2026-05-29"):
                 self.fields[name].widget = forms.TextInput()  # a date field would drop a moment
+        topics = dict(Topic.objects.values_list("pk", "name"))
+        choices = [*ANY, *((name, name) for name in topics.values()), (NO_TOPIC, "No topic")]
+        self.fields["topic"] = forms.ChoiceField(choices=choices)
+        with suppress(ValidationError):  # it may be given by id, or in another letter case
+            self.initial["topic"] = (topics | {WITHOUT_TOPIC: NO_TOPIC}).get(shown.filter.scope)
         if (source := self.initial.get("source", "")).isdecimal():  # other pages link by id
             origins = Origin.objects.filter(pk=source[:18])
             self.initial["source"] = origins.values_list("name", flat=True).first() or source
@@ -58,7 +67,7 @@ class FilterForm(forms.Form):
                 self.shown.changed(self.shown.chosen_order, **{field.name: ""}).url(),
             )
             for field in self
-            if field.value() and field.name != divided_by
+            if field.value() and field.name not in ("topic", divided_by)
         ]
 
     def _said(self, field: forms.BoundField) -> Any:
