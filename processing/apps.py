@@ -1,17 +1,25 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.conf import settings
+
+# Importing these connects their receivers. Every command does so, which keeps them light.
+_RECEIVERS = (
+    "ingest.handlers",
+    "search.upkeep",
+    "review.receivers",
+    "ranking.receivers",
+    "analysis.queue",
+    "delivery.receivers",
+)
 
 
 class ProcessingConfig(AppConfig):
     name = "processing"
 
     def ready(self) -> None:
-        from processing.analysis import queue  # noqa: F401
-        from processing.delivery import receivers as _delivery  # noqa: F401
-        from processing.ingest import handlers  # noqa: F401  Connects the receivers.
         from processing.ingest.own_receivers import load_receivers
-        from processing.ranking import receivers as _ranking  # noqa: F401
-        from processing.review import receivers as _review  # noqa: F401
-        from processing.search import upkeep  # noqa: F401
 
+        for module in _RECEIVERS:
+            import_module(f"{self.name}.{module}")
         load_receivers(settings.GLEANERY_RECEIVERS)
