@@ -18,7 +18,7 @@ from collection.models import ScraperSetting
 from collection.sources.preview.previewer import goes_on
 from collection.sources.preview.trial import Sample, Trial, try_out
 from collection.web.browser.installation import browser_problem
-from processing.admin.marks import marked
+from processing.admin.highlights import highlighted
 from processing.keywords import KeywordFilter
 
 Pieces = list[tuple[str, bool]]  # text, and whether it is a keyword
@@ -80,12 +80,14 @@ def _shown(source: ScraperSetting, trial: Trial) -> dict[str, Any]:
         "entries": [
             (
                 entry,
-                marked(keywords.split(entry.job.title or entry.job.url)),
-                marked(_excerpt(keywords, entry.text)),
+                highlighted(keywords.split(entry.job.title or entry.job.url)),
+                highlighted(_excerpt(keywords, entry.text)),
             )
             for entry in trial.entries[:ENTRIES_SHOWN]
         ],
-        "samples": [(sample, marked(keywords.split(_text(sample)))) for sample in trial.samples],
+        "samples": [
+            (sample, highlighted(keywords.split(_text(sample)))) for sample in trial.samples
+        ],
     }
 
 

@@ -78,7 +78,7 @@ def test_the_backlog_counts_stories_and_links_to_the_queue(reviewer, monkeypatch
     strays = reviewer.get(bars[1].url).text
     assert "Stray" in strays
     assert first.title not in strays
-    assert "selected>No topic<" in strays
+    assert 'aria-current="true">No topic' in strays
 
     monkeypatch.setattr(dashboard, "MOST_COUNTED", 1)
     assert figures(dashboard.backlog_by_topic()) == [("No topic", "1"), ("Oats & rye", "1+")]
