@@ -1,6 +1,6 @@
 """Times pages on a large archive: python -m benchmarks.scale CORPUS ARTICLES
 
-It fills the database that DATABASE_URL names, so give it an empty one.
+It fills the database that DATABASE_URL names, so give it an empty one, or one that it has filled.
 """
 
 import argparse
@@ -12,11 +12,10 @@ from statistics import median, quantiles
 import django
 from django.core.management import call_command
 
-REQUESTS = 100
-
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("corpus", type=Path)
 parser.add_argument("articles", type=int)
+parser.add_argument("--requests", type=int, default=40, help="of each kind; 0 only fills")
 arguments = parser.parse_args()
 if not os.environ.get("DATABASE_URL"):
     parser.error("set DATABASE_URL to a scratch database")
@@ -34,21 +33,28 @@ archive = Archive(arguments.corpus)
 
 def time_storing(where: str) -> None:
     for words in (150, 1200):  # an abstract, and a usual article
-        print(f"Storing {words} words, {where}: {archive.storing_cost(words):.2f} ms", flush=True)
+        now, later = archive.storing_cost(words)
+        print(f"Storing {words} words, {where}: {now:.2f} ms, and {later:.2f} ms in a worker")
 
 
-if not Article.objects.exists():
+def time_requests() -> None:
+    for label, request in requests_to_time(archive).items():
+        times = []
+        for _ in range(arguments.requests):
+            started = time.perf_counter()
+            response = request()
+            times.append(1000 * (time.perf_counter() - started))
+            if response.status_code != 200:
+                raise SystemExit(f"{label} answered {response.status_code}.")
+        usual, slow = median(times), quantiles(times, n=20, method="inclusive")[-1]
+        print(f"{label:32} median {usual:4.0f} ms   95th percentile {slow:4.0f} ms", flush=True)
+
+
+if arguments.requests and not Article.objects.exists():
     time_storing("empty archive")
+began = time.perf_counter()
 archive.grow_to(arguments.articles)
-
-for label, request in requests_to_time(archive).items():
-    times = []
-    for _ in range(REQUESTS):
-        started = time.perf_counter()
-        response = request()
-        times.append(1000 * (time.perf_counter() - started))
-        if response.status_code != 200:
-            raise SystemExit(f"{label} answered {response.status_code}.")
-    slow = quantiles(times, n=20)[-1]
-    print(f"{label:22} median {median(times):4.0f} ms   95th percentile {slow:4.0f} ms", flush=True)
-time_storing("full archive")
+print(f"Filled in {time.perf_counter() - began:.0f} s", flush=True)
+if arguments.requests:
+    time_requests()
+    time_storing("full archive")

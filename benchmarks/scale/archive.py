@@ -3,99 +3,137 @@
 import random
 import time
 import uuid
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 from django.db import connection, transaction
+from django.utils import timezone
 
-from benchmarks.speed.workloads import gold_pages
+from benchmarks.scale import reviews
+from benchmarks.scale.texts import prepared_texts, texts_of
 from collection.models import EntryState, ListedEntry, ScraperSetting
+from processing.db import bulk, triggers
+from processing.db.batches import batches
 from processing.events import ArticleScrapedEvent, article_scraped
-from processing.models import Analysis, Article, Topic, Verdict
+from processing.models import Article, Topic
+from processing.models.ids import uuid7
+from processing.search import index, postgresql
 
-SOURCES, TOPICS = 5000, 20
-BATCH = 200
-WORDS = 150
-REVIEWED = 0.7  # the oldest articles; the rest are the queue
+SOURCES, TOPICS, AUTHORS = 5000, 20, 50_000
+SEARCHES = {"Gathered widely": "data OR system", "Gathered narrowly": "solar energy"}
+SPAN = timedelta(days=730)
+BATCH = 200  # as a collection commits them
+LARGE_BATCH = 10_000  # for filling
 
 
 class Archive:
-    """Articles are stitched from short runs of the corpus's words, so phrases are real ones."""
-
     def __init__(self, corpus: Path) -> None:
-        texts = (gold.get("text", "") for _, _, gold in gold_pages(corpus))
-        # A "word" of unspaced Japanese can be a whole paragraph, which would make copies.
-        self.words = [word for word in " ".join(texts).split() if len(word) <= 30]
-        self.random = random.Random()
+        self.corpus, self.texts = corpus, texts_of(corpus)
         if not ScraperSetting.objects.exists():
             _add_sources()
         self.sources = list(ScraperSetting.objects.all())
 
     def grow_to(self, size: int) -> None:
-        for stored in range(Article.objects.count(), size, BATCH):
-            with transaction.atomic():
-                events = self._events(WORDS)
-                article_scraped.send(None, events=events)
-                self._note_listed(events)
-                if stored < REVIEWED * size:
-                    self._review(events)
-        with connection.cursor() as cursor:
-            if connection.vendor == "postgresql":  # as its autovacuum would have, by now
-                cursor.execute("VACUUM ANALYZE")
+        """The articles are spread over two years, and all but the newest are analysed."""
+        if not (starts := range(Article.objects.count(), size, LARGE_BATCH)):
+            return
+        now = timezone.now()
+        with _filling(), ProcessPoolExecutor(1, get_context("spawn")) as helper:
+            coming = helper.submit(prepared_texts, self.corpus, LARGE_BATCH)
+            for start in starts:
+                texts = coming.result()
+                coming = helper.submit(prepared_texts, self.corpus, LARGE_BATCH)
+                self._store(
+                    [
+                        self._event(text, now - SPAN * (1 - number / size), prepared=prepared)
+                        for number, (text, prepared) in zip(range(start, size), texts, strict=False)
+                    ],
+                    now,
+                )
+            reviews.score_queue()
 
-    def storing_cost(self, words: int, batches: int = 15) -> float:
-        """Milliseconds to store one more article."""
-        work = [self._events(words) for _ in range(batches)]
+    def storing_cost(self, words: int, count: int = 3000) -> tuple[float, float]:
+        """Milliseconds to store one more article, and for what that leaves to a worker."""
+        events = [self._event(self.texts.text(words), timezone.now()) for _ in range(count)]
         started = time.perf_counter()
-        for events in work:
-            article_scraped.send(None, events=events)
-        return 1000 * (time.perf_counter() - started) / (batches * BATCH)
+        for some in batches(events, BATCH):
+            article_scraped.send(None, events=some)
+        stored = time.perf_counter()
+        index.keep_up()
+        return 1000 * (stored - started) / count, 1000 * (time.perf_counter() - stored) / count
 
-    def text(self, length: int) -> str:
-        starts = self.random.choices(range(len(self.words)), k=length // 3)
-        return " ".join(word for start in starts for word in self.words[start : start + 3])
-
-    def _events(self, words: int) -> list[ArticleScrapedEvent]:
-        return [
-            ArticleScrapedEvent(
-                url=f"{source.url}/{uuid.uuid4()}",
-                title=self.text(9),
-                content=self.text(words),
-                source=source.source,
-                topic_id=source.topic_id,
-                origin_id=source.origin_id,
-                metadata={"text_source": "page", "source_id": source.pk},
-            )
-            for source in self.random.choices(self.sources, k=BATCH)
-        ]
-
-    def _note_listed(self, events: list[ArticleScrapedEvent]) -> None:
-        ListedEntry.objects.bulk_create(
-            ListedEntry(
-                source_id=event.metadata["source_id"],
-                url=event.url,
-                url_hash=event.url_hash,
-                state=EntryState.STORED,
-                link_key=self.random.getrandbits(63),
-            )
-            for event in events
+    def _event(self, content: str, collected: datetime, **more: Any) -> ArticleScrapedEvent:
+        source = random.choice(self.sources)
+        return ArticleScrapedEvent(
+            url=f"{source.url}/{uuid.uuid4().hex}",
+            title=self.texts.text(9),
+            content=content,
+            source=source.source,
+            topic_id=source.topic_id,
+            origin_id=source.origin_id,
+            authors=(f"Author{random.randrange(AUTHORS)}",),
+            published_at=collected - timedelta(days=random.expovariate(1)),
+            scraped_at=collected,
+            article_id=uuid7(),
+            metadata={"text_source": "page", "source_id": source.pk},
+            **more,
         )
 
-    def _review(self, events: list[ArticleScrapedEvent]) -> None:
-        hashes = [event.url_hash for event in events]
-        articles = Article.objects.filter(url_hash__in=hashes, awaiting=True)
-        Analysis.objects.bulk_create(
-            Analysis(article=article, username="seed", verdict=self.random.choice(Verdict.values))
-            for article in articles.only("origin", "scraped_at")
+    @transaction.atomic
+    def _store(self, events: list[ArticleScrapedEvent], now: datetime) -> None:
+        for some in batches(events, 1000):
+            article_scraped.send(None, events=some)
+            reviews.analyse(some, now)
+        bulk.insert_objects(
+            [
+                ListedEntry(
+                    source_id=event.metadata["source_id"],
+                    url=event.url,
+                    url_hash=event.url_hash,
+                    state=EntryState.STORED,
+                    link_key=random.getrandbits(63),
+                    listed_at=event.scraped_at,
+                    seen_at=event.scraped_at,
+                )
+                for event in events
+            ]
         )
-        articles.update(awaiting=False)
+
+
+@contextmanager
+def _filling() -> Iterator[None]:
+    """Spares the filling what only slows it. All is as usual again before anything is timed."""
+    if connection.vendor == "sqlite":
+        triggers.run(["PRAGMA cache_size=-4000000", "PRAGMA synchronous=OFF"])
+        yield
+        triggers.run(["PRAGMA wal_checkpoint(TRUNCATE)"])
+    else:
+        triggers.run(["DROP INDEX search_index", "SET synchronous_commit = off"])
+        yield
+        index.keep_up()
+        triggers.run(["SET maintenance_work_mem = '1GB'", postgresql.CREATION[0]])
+        triggers.run(["VACUUM ANALYZE"])  # as its autovacuum would have, by now
+    connection.close()
 
 
 @transaction.atomic
 def _add_sources() -> None:
     topics = [Topic.objects.create(name=f"Topic {number}") for number in range(TOPICS)]
-    for number in range(SOURCES):
-        url, topic = f"https://site{number}.example/feed", topics[number % TOPICS]
-        # Collected only by hand, so that no worker ever asks for these addresses.
-        ScraperSetting(
-            source=f"Source {number}", url=url, topic=topic, interval_minutes=None
-        ).save()
+    for name, search in SEARCHES.items():
+        Topic.objects.create(name=name, search=search)
+    ScraperSetting.objects.create_all(
+        [
+            ScraperSetting(
+                source=f"Source {number}",
+                url=f"https://site{number}.example/feed",
+                topic=topics[number % TOPICS],
+                interval_minutes=None,  # so that no worker ever asks for these addresses
+            )
+            for number in range(SOURCES)
+        ]
+    )

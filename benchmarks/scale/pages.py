@@ -2,13 +2,17 @@
 
 import random
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.test import Client
+from django.utils import timezone
 
-from benchmarks.scale.archive import SOURCES, TOPICS, Archive
-from processing.models import ApiToken, Article
+from benchmarks.scale.archive import AUTHORS, SEARCHES, SOURCES, SPAN, TOPICS, Archive
+from benchmarks.scale.reviews import reviewer, tag
+from processing.models import ApiToken, Article, Topic
+from processing.models.feed import Feed
 
 ARTICLES = "/admin/processing/article/"
 
@@ -18,38 +22,89 @@ def requests_to_time(archive: Archive) -> dict[str, Callable[[], Any]]:
     token = ApiToken(user=user, name="Timer").issue()
     client = Client(headers={"Host": "localhost", "Authorization": f"Bearer {token}"})
     client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
-    queue = Article.objects.filter(awaiting=True).order_by("scraped_at")
-    ids = list(queue.values_list("pk", flat=True)[:5000])
-    random.shuffle(ids)
-    # Drawn from running text, so common words come up as often as they are used.
-    terms = [word for word in archive.words if word.isalpha() and len(word) > 4]
+    queue = list(Article.objects.filter(awaiting=True).values_list("pk", "url")[:1000])
+    random.shuffle(queue)
+    word, topics = archive.texts.term, list(Topic.objects.filter(search=""))
 
-    def topic() -> str:
-        return f"Topic {random.randrange(TOPICS)}"
+    def page(**query: str) -> Any:
+        return client.get(ARTICLES, query)
 
-    def awaiting(**filters: str) -> Any:
-        return client.get(ARTICLES, {"status": "awaiting", **filters})
+    def awaiting(**query: str) -> Any:
+        return page(status="awaiting", **query)
 
-    def words(count: int) -> str:
-        return " ".join(random.choices(terms, k=count))
+    def api(**query: str) -> Any:
+        return client.get("/api/articles", query)
+
+    def feed(**filters: str) -> Any:
+        secret = Feed.objects.create(user=user, name="Timer", filters=filters).secret
+        return client.get(f"/feeds/{secret}.xml")
+
+    def phrase() -> str:
+        return f'"{" ".join(random.choices(archive.texts.commonest, k=4))}"'
 
     return {
         "Dashboard": lambda: client.get("/admin/"),
         "Source list": lambda: client.get(
             "/admin/collection/scrapersetting/", {"p": random.randint(1, 20)}
         ),
-        "Queue": awaiting,
-        "Queue, one topic": lambda: awaiting(topic=topic()),
-        "Queue, one source": lambda: awaiting(source=f"Source {random.randrange(SOURCES)}"),
-        "Article page": lambda: client.get(f"{ARTICLES}{ids.pop()}/change/?status=awaiting"),
+        "Topic list": lambda: client.get("/admin/processing/topic/"),
+        "Queue, likeliest first": lambda: awaiting(order="likely"),
+        "Queue, oldest first": lambda: awaiting(order="oldest"),
+        "Queue, one topic": lambda: awaiting(topic=_topic()),
+        "Queue, topic by search": lambda: awaiting(topic=random.choice([*SEARCHES])),
+        "Queue, one source": lambda: awaiting(source=_source()),
+        "Queue, no topic": lambda: awaiting(topic="(none)"),
+        "To check, by verdict": lambda: page(status="to_check", verdict="relevant"),
+        "Relevant, one topic": lambda: page(status="relevant", topic=_topic(), checked="yes"),
+        "By tag": lambda: page(tag=tag()),
+        "By reviewer": lambda: page(reviewer=reviewer()),
+        "Checked": lambda: page(checked=random.choice(["yes", "no"])),
+        "Decided in a period": lambda: page(**_period("decided")),
+        "Published in a period": lambda: page(**_period("published")),
+        "Earliest decision first": lambda: page(order="decided", topic=_topic()),
+        "Article page": lambda: client.get(f"{ARTICLES}{queue.pop()[0]}/change/?status=awaiting"),
         "A decision": lambda: client.post(
-            f"{ARTICLES}{ids.pop()}/verdict/",
-            {"verdict": "relevant"},
-            headers={"X-Requested-With": "desk"},
+            f"{ARTICLES}{queue.pop()[0]}/verdict/",
+            {"verdict": "not_relevant"},
+            headers={"X-Requested-With": "review"},
         ),
-        "Search, one word": lambda: client.get(ARTICLES, {"q": words(1)}),
-        "Search, two words": lambda: client.get(ARTICLES, {"q": words(2)}),
-        "Search in the queue": lambda: awaiting(q=words(1)),
-        "API page": lambda: client.get("/api/articles", {"topic": topic()}),
-        "API search": lambda: client.get("/api/articles", {"search": words(1)}),
+        "Search, one word": lambda: page(q=word()),
+        "Search, two words": lambda: page(q=f"{word()} {word()}"),
+        "Search, a OR b": lambda: page(q=f"{word()} OR {word()}"),
+        "Search, an author": lambda: page(q=f"Author{random.randrange(AUTHORS)}"),
+        "Search, an address": lambda: page(q=random.choice(queue)[1]),
+        "Search, phrase of common words": lambda: page(q=phrase()),
+        "Search in the queue": lambda: awaiting(q=word()),
+        "Search in one source": lambda: page(q=word(), source=_source()),
+        "Search by date": lambda: page(q=word(), order="newest"),
+        "API, one topic": lambda: api(topic=_topic()),
+        "API, likeliest first": lambda: api(status="awaiting", order="likely"),
+        "API, decisions since": lambda: api(order="decided", decided_since=_day()),
+        "API search": lambda: api(search=word()),
+        "API search by date": lambda: api(
+            search=random.choice([word(), *archive.texts.commonest[:1]]), order="newest"
+        ),
+        "Feed, relevant in a topic": lambda: feed(status="relevant", topic=_topic()),
+        "Briefing draft, one topic": lambda: client.get(
+            "/admin/processing/briefing/draft/", {"topic": random.choice(topics).pk}
+        ),
     }
+
+
+def _topic() -> str:
+    return f"Topic {random.randrange(TOPICS)}"
+
+
+def _source() -> str:
+    return f"Source {random.randrange(SOURCES)}"
+
+
+def _day() -> str:
+    return str(timezone.localdate() - SPAN * random.random())
+
+
+def _period(name: str) -> dict[str, str]:
+    """From a day to a year."""
+    end = timezone.localdate() - SPAN * random.random()
+    start = end - timedelta(days=365 ** random.random())
+    return {f"{name}_since": str(start), f"{name}_until": str(end)}
