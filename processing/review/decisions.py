@@ -120,10 +120,6 @@ def return_to_queue(article: Article, user: User, *, seen: UUID) -> UUID:
     return step.id
 
 
-def withdraw(article: Article, *, seen: UUID) -> UUID:
-    return return_to_queue(article, User(), seen=seen)
-
-
 @transaction.atomic
 def restore(revision: Revision, user: User, *, seen: UUID | None) -> UUID:
     """Brings an earlier analysis back under its own author's name, and returns the step."""
