@@ -91,7 +91,7 @@ def _joined_tags(tags: Iterable[str]) -> str:
 
 
 def _split_tags(text: str) -> list[str]:
-    tags = []
+    tags: list[str] = []
     for number, piece in enumerate(_QUOTED_TAG.split(text)):
         tags += [piece.replace('""', '"')] if number % 2 else parse_keywords(piece)
     return tags

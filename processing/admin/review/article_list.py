@@ -20,6 +20,8 @@ PAGE_SIZE = 30
 FILTER_PARAMETERS = {
     "q" if part.name == "search" else part.name: part.name for part in fields(ArticleFilter)
 }
+# These would leave the queue empty.
+OF_AN_ANALYSIS = ("tag", "reviewer", "verdict", "checked", "decided_since", "decided_until")
 # A page starts after a cursor or ends before one. `at` is the place of a single article.
 CURSOR_PARAMETERS = ("at", "after", "before")
 

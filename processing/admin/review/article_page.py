@@ -102,7 +102,7 @@ class ArticlePage(InList):
     def _form(self, data: Any = None) -> AnalysisForm:
         saved = analysis_of(self.article)
         self.taken_back = unsaved_text(self.article, self.user.get_username())
-        return AnalysisForm(data, shown=self.taken_back or (saved and Findings.of(saved)))
+        return AnalysisForm(data, shown=self.taken_back or (Findings.of(saved) if saved else None))
 
     def _save(self, form: AnalysisForm) -> Analysis:
         findings, seen = form.findings, form.cleaned_data["seen"]

@@ -7,14 +7,13 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.urls import reverse_lazy
 
-from processing.admin.review.article_list import ArticleList
+from processing.admin.review.article_list import OF_AN_ANALYSIS, ArticleList
 from processing.admin.review.navigation import DIVISIONS, Choice
 from processing.models import Origin, SourceType, Topic, Verdict
 from processing.models.ranking import WITHOUT_TOPIC
 from processing.query.filters import NO_TOPIC, Status
 
 ANY = [("", "Any")]
-OF_AN_ANALYSIS = ("tag", "reviewer", "verdict", "checked", "decided_since", "decided_until")
 
 
 def _completed(view: str) -> forms.CharField:

@@ -18,6 +18,7 @@ _DEEDS: dict[str, str] = {
     Action.SPLIT: "split the story",
     Action.RESTORE: "brought this analysis back",
 }
+_AGENTS: dict[str, str] = {Action.IMPORT: "An import", Action.CODE: "A program"}
 _PARTS = {"summary": "summary", "key_points": "key points", "tags": "tags"}
 
 
@@ -29,8 +30,7 @@ class HistoryLine:
 
     @property
     def who(self) -> str:
-        others = {Action.IMPORT: "An import", Action.CODE: "A program"}
-        return self.revision.made_by or others.get(self.revision.action) or self.revision.author
+        return self.revision.made_by or _AGENTS.get(self.revision.action) or self.revision.author
 
 
 def history_of(article: Article) -> list[HistoryLine]:

@@ -7,10 +7,10 @@ from urllib.parse import urlencode
 from django.contrib.auth.models import User
 from django.urls import reverse
 
-from processing.admin.review.article_list import TITLES, ArticleList, count_label
+from processing.admin.review.article_list import OF_AN_ANALYSIS, TITLES, ArticleList, count_label
 from processing.models import Topic, Verdict
 from processing.models.ranking import WHOLE_QUEUE, WITHOUT_TOPIC
-from processing.query.filters import NO_TOPIC, ArticleFilter, Status
+from processing.query.filters import NO_TOPIC, Status
 from processing.query.memberships import waiting_by_topic
 from processing.query.paging import BEST, Order
 
@@ -99,17 +99,13 @@ def _page(user: User, label: str, permission: str, view: str, **query: Any) -> l
 
 def _tabs(shown: ArticleList) -> list[Choice]:
     """Those that mean work say how much, where that is cheap to count."""
-    # What is said of an analysis would leave the queue empty, and divides only its own tab.
-    of_articles = ("topic", "source", "type", "search", "since", "until")
-    of_articles += ("published_since", "published_until")
-    carried = {part: getattr(shown.filter, part) for part in of_articles}
     tabs = []
     for status, title in TITLES.items():
         current = status == (shown.filter.status or "")
         if current:
             other = shown
         elif status == Status.AWAITING:
-            other = ArticleList(ArticleFilter(status=status, **carried))
+            other = shown.changed(status=status, **dict.fromkeys(OF_AN_ANALYSIS, ""))
         else:
             other = shown.changed(status=status, verdict="", checked="")
         cheap = not other.narrowing or (current and not shown.filter.search)

@@ -51,7 +51,7 @@ class UndoStack:
     def remove(self, entry: UndoEntry) -> None:
         self.entries.filter(previous=entry.step).update(previous=entry.previous)
         self.entries.filter(step=entry.step).delete()
-        self.top = self.entries.filter(step=entry.previous).first()
+        self.top = self.entries.filter(step=entry.previous).first() if entry.previous else None
 
 
 def quoted(article: Article) -> str:

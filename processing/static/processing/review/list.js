@@ -1,7 +1,7 @@
 // Decisions are taken in place: the row stays where it is, and the next one is highlighted.
 
 import { controlFor } from "./keys.js";
-import { visit } from "./screen.js";
+import { clearStatus, visit } from "./screen.js";
 import { setUpSelection } from "./selection.js";
 import { dropWaiting } from "./turns.js";
 
@@ -27,8 +27,9 @@ function pick(row, { focus = true, scroll = focus } = {}) {
 export function move(step) {
   const row = rows[rows.indexOf(current) + step];
   const page = document.querySelector(`.pager [rel=${step > 0 ? "next" : "prev"}]`);
-  if (row) pick(row);
-  else if (page) return visit(page.href, step > 0 ? "" : "#last");
+  if (row || !page) return pick(row ?? current);
+  clearStatus();
+  return visit(page.href, step > 0 ? "" : "#last");
 }
 
 export function goOnFrom(row, byMouse) {

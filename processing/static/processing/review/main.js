@@ -4,7 +4,7 @@ import * as article from "./article.js";
 import { completeFields } from "./completions.js";
 import { controlFor, onClicks, onKeys, press } from "./keys.js";
 import * as list from "./list.js";
-import { follow, send, visit } from "./screen.js";
+import { clearStatus, follow, send, visit } from "./screen.js";
 import { inTurn } from "./turns.js";
 
 const LIST_KEYS = [..."jkrdcox"]; // those that mean the highlighted row
@@ -22,7 +22,9 @@ function activate(control, byMouse = false) {
   if (!control?.isConnected) return; // an earlier press has replaced it
   if (!control.matches("[data-scripted]")) return press(control);
   if (control.matches("button")) return submit(control, byMouse);
-  if (article.mayLeaveBy(control)) return visit(control.href, control.dataset.anchor);
+  if (!article.mayLeaveBy(control)) return;
+  clearStatus();
+  return visit(control.href, control.dataset.anchor);
 }
 
 function act(key) {

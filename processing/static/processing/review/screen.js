@@ -4,11 +4,16 @@ import { dropWaiting } from "./turns.js";
 
 const headers = { "X-Requested-With": "review" };
 const REPLACED = ["#screen", "#bar-tools", "#menu"];
+const TIME_TO_LEAVE = 3000; // ms
 const ANSWERS = [200, 409, 410];
 
 const parse = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const path = (address) => address.pathname + address.search;
+
+export function clearStatus() {
+  document.getElementById("status").replaceChildren();
+}
 
 function warn(text, ...more) {
   dropWaiting();
@@ -43,7 +48,7 @@ export async function visit(address, anchor = new URL(address, location).hash, o
   }
   if (page.getElementById("screen")) return show(page, response.url + anchor, options);
   location.assign(address); // another kind of page, such as the login
-  await new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
+  await new Promise((resolve) => setTimeout(resolve, TIME_TO_LEAVE)); // unless the user stays
   dropWaiting();
 }
 
