@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from processing.delivery.webhooks import sending
+from processing.models import Topic
 from processing.models.webhook import Webhook
 
 
@@ -28,9 +29,19 @@ class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
         label="Address",
         max_length=2000,
         validators=[_AddressValidator()],
-        widget=forms.PasswordInput({"class": "vURLField", "autocomplete": "new-password"}),
+        widget=forms.PasswordInput({"type": "text", "class": "vURLField", "autocomplete": "off"}),
         help_text="Such as an incoming webhook of Slack or Mattermost. It is not shown again.",
     )
+    topic = forms.ModelChoiceField(
+        Topic.objects.only("name"),
+        required=False,
+        empty_label="Any topic",
+        help_text="Only this topic's stories and briefings.",
+    )
+
+    class Meta:
+        labels = {"on_relevant": "Relevant stories", "on_briefing": "Issued briefings"}
+        help_texts = {"on_relevant": "A minute after a person marks one, unless they undo it."}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -39,8 +50,6 @@ class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
             address.help_text = format_html(
                 "Leave it empty to keep the one at {}.", self.instance.host
             )
-        if topic := self.fields.get("topic"):
-            topic.empty_label = "Any topic"  # type: ignore[attr-defined]
 
     def clean_url(self) -> str:
         return str(self.cleaned_data["url"] or self.instance.url)
@@ -48,7 +57,7 @@ class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean(self) -> None:
         super().clean()
         if not (self.cleaned_data.get("on_relevant") or self.cleaned_data.get("on_briefing")):
-            raise forms.ValidationError("Choose at least one occasion to call it on.")
+            raise forms.ValidationError("Choose relevant stories, issued briefings or both.")
 
 
 @admin.register(Webhook)

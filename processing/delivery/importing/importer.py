@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from processing.db.names import named
+from processing.db.names import name_key
 from processing.delivery.importing.files import Entry, Refusal, read_entries
 from processing.delivery.importing.schema import ArticleRecord, PaperRecord
 from processing.events import ArticleOutcome, ArticleScrapedEvent
@@ -45,6 +45,25 @@ class Counts:
         )
 
 
+class _IdsByName:
+    """Reads all names at once, as an archive's export names thousands. It adds those it lacks."""
+
+    def __init__(self, model: type[Topic] | type[Origin]) -> None:
+        self._model = model
+        self._exact: dict[str, Any] = dict(model.objects.values_list("name", "pk"))
+        self._by_key = {name_key(name): pk for name, pk in self._exact.items()}
+
+    def __contains__(self, name: str) -> bool:
+        return name_key(name) in self._by_key
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._exact:
+            if name not in self:
+                self._by_key[name_key(name)] = self._model.objects.create(name=name).pk
+            self._exact[name] = self._by_key[name_key(name)]
+        return self._exact[name]
+
+
 class Importer:
     def __init__(
         self,
@@ -58,7 +77,7 @@ class Importer:
         self.topic, self.verdict = topic, verdict
         self.may_analyse, self.may_add_topics = may_analyse, may_add_topics
         self.counts = Counts()
-        self._rows: dict[tuple[type, str], Any] = {}
+        self._topics, self._origins = _IdsByName(Topic), _IdsByName(Origin)
 
     def run(self, file: IO[bytes]) -> Iterator[Refusal]:
         """Imports as it is iterated. Raises UnreadableFileError."""
@@ -87,7 +106,7 @@ class Importer:
             return Refusal(entry.line, "It has an analysis, and you may not add analyses.")
         if not self.may_add_topics:
             for name in self._topic_names(entry.record):
-                if not self._find(Topic, name):
+                if name not in self._topics:
                     return Refusal(entry.line, f"You may not add its topic, “{name}”.")
         return entry
 
@@ -97,10 +116,14 @@ class Importer:
         ids, deleted = self._store_new(records)
         stored = [(ids[record.url_hash], record) for record in records if record.url_hash in ids]
         memberships.add_sources(
-            [(pk, self._id(Origin, name)) for pk, record in stored for name in record.source_names]
+            [(pk, self._origins[name]) for pk, record in stored for name in record.source_names]
         )
         memberships.add_topics(
-            [(pk, self._id(Topic, n)) for pk, record in stored for n in self._topic_names(record)]
+            [
+                (pk, self._topics[name])
+                for pk, record in stored
+                for name in self._topic_names(record)
+            ]
         )
         analyses = [analysis for pair in stored if (analysis := self._analysis(*pair))]
         self.counts.analyses += import_analyses(analyses) if analyses else 0
@@ -163,8 +186,8 @@ class Importer:
             content=record.content,
             source=source,
             source_type=source_type,
-            origin_id=self._id(Origin, source),
-            topic_id=self._id(Topic, topics[0]) if topics else None,
+            origin_id=self._origins[source],
+            topic_id=self._topics[topics[0]] if topics else None,
             published_at=record.published_at,
             metadata=metadata,
             authors=tuple(authors),
@@ -195,15 +218,6 @@ class Importer:
 
     def _topic_names(self, record: ArticleRecord) -> list[str]:
         return [*record.topic_names, self.topic] if self.topic else record.topic_names
-
-    def _find(self, model: type[Topic] | type[Origin], name: str) -> Any:
-        if not self._rows.get((model, name)):
-            found = named(model.objects.all(), name)
-            self._rows[model, name] = found.values_list("pk", flat=True).first()
-        return self._rows[model, name]
-
-    def _id(self, model: type[Topic] | type[Origin], name: str) -> Any:
-        return self._find(model, name) or model.objects.create(name=name).pk
 
 
 def _complete_papers(stored: Iterable[tuple[UUID, ArticleRecord]]) -> None:
