@@ -59,7 +59,8 @@ class ApiTokenAdmin(CredentialAdmin):
                         "For a new one, delete it or choose another name."
                     )
 
-        return super().get_form(request, *args, **kwargs | {"form": TokenForm})
+        kwargs["form"] = TokenForm
+        return super().get_form(request, *args, **kwargs)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         return {"user": request.user.pk}

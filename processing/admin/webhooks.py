@@ -20,7 +20,7 @@ class _AddressValidator(URLValidator):
     """Also takes a host without a dot, as machines on a team's own network have."""
 
     schemes = ["http", "https"]
-    regex = r"^https?://[^\s/?#]+(?:[/?#]\S*)?\Z"  # type: ignore[assignment]
+    regex = r"^https?://[^\s/?#]+(?:[/?#]\S*)?\Z"
     message = "Give an address that starts with https:// or http://."
 
 

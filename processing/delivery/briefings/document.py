@@ -1,6 +1,6 @@
 """What a briefing says, apart from its format. An issue keeps this as JSON."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
 from typing import Any, Self
 
@@ -71,7 +71,7 @@ class Document:
             Section(section["topic"], [Item(**item) for item in section["items"]])
             for section in stored["sections"]
         ]
-        return cls(**stored | {"sections": sections})
+        return replace(cls(**stored), sections=sections)
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "draft_notes"}

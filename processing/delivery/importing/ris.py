@@ -13,7 +13,7 @@ from rispy import RisParser
 from processing.models import TextSource
 from processing.text.links import absolute_url, arxiv_id, arxiv_id_in_path, paper_url
 
-_TAGGED = re.compile(r"\s*([A-Z][A-Z0-9]) {1,2}-(?: |$)(.*)")
+_TAGGED = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)(.*)")
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _ARXIV = re.compile(r"arxiv[.:]\s*(\S+)", re.IGNORECASE)  # in arXiv's own DOIs, and as cited
 _NUMERIC_DATE = re.compile(r"(\d{4})(?:[/-](\d\d?)(?:[/-](\d\d?))?)?(?!\d)")

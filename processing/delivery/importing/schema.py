@@ -20,6 +20,7 @@ from pydantic import (
 from processing.models import SourceType, Verdict
 from processing.models.topic import validate_topic_name
 from processing.models.url_hash import UrlHash
+from processing.query.values import choice
 from processing.review.findings import Findings
 from processing.text.cleaning import one_line
 from processing.text.links import absolute_url, canonical_url
@@ -39,6 +40,13 @@ def _iso(value: Any) -> datetime:
         return value if isinstance(value, datetime) else datetime.fromisoformat(value.strip())
     except (AttributeError, ValueError):
         raise ValueError("write the date as 2026-05-29 or 2026-05-29T09:00:00Z") from None
+
+
+def _verdict(typed: Any) -> str:
+    try:
+        return choice(Verdict, str(typed), "a verdict")
+    except ValidationError as error:
+        raise ValueError(error.messages[0]) from None
 
 
 def _topic_name(name: str) -> str:
@@ -73,7 +81,7 @@ class PaperRecord(_Part):
 
 
 class AnalysisRecord(_Part):
-    verdict: Verdict
+    verdict: Annotated[Verdict, BeforeValidator(_verdict)]
     summary: str = ""
     key_points: list[str] = []
     tags: list[str] = []
@@ -93,7 +101,9 @@ class AnalysisRecord(_Part):
         try:
             self.findings.cleaned()
         except ValidationError as error:
-            raise ValueError("; ".join(f"{key}: {faults[0]}" for key, faults in error)) from None
+            raise ValueError(
+                "; ".join(f"{key}: {faults[0]}" for key, faults in error.message_dict.items())
+            ) from None
         return self
 
     @field_validator("saved_at")

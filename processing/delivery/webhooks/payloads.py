@@ -36,7 +36,7 @@ def trial_payload() -> Record:
 
 def _pick(call: WebhookCall) -> Record | None:
     wanted = ArticleFilter(topic=str(call.webhook.topic_id or ""), verdict=Verdict.RELEVANT)
-    story = Article.objects.filter(pk=call.article_id).values("story")
+    story = Article.objects.filter(pk=str(call.article_id)).values("story")
     copies = wanted.apply(Article.objects.filter(story__in=story)).values("pk")
     picks = Analysis.objects.filter(BY_A_PERSON, article__in=copies).order_by("inherited")
     ids = list(picks.values_list("article", flat=True)[:1])
