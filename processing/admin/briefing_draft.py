@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -44,6 +45,7 @@ class DraftPage(_DraftView):
             "admin/processing/briefing/draft.html",
             title=f"Draft briefing: {self.topic or 'all topics'}",
             default_title=str(Briefing(topic=self.topic)),
+            csrf_cookie=settings.CSRF_COOKIE_NAME,
             longest=editing.LONGEST,
             **self._items(draft),
         )

@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.urls import reverse
 
-from processing.admin.listing import Listing
+from processing.admin.review.article_list import ArticleList
 from processing.admin.tokens import CredentialAdmin
 from processing.db.locks import take_turn
 from processing.delivery import feeds
@@ -66,4 +66,4 @@ class FeedAdmin(CredentialAdmin):
 
 
 def _filters(request: HttpRequest) -> dict[str, str]:
-    return feeds.stored_filters(Listing.from_query(QueryDict(request.GET.get("list"))).filter)
+    return feeds.stored_filters(ArticleList.from_query(QueryDict(request.GET.get("list"))).filter)

@@ -40,7 +40,7 @@ function inTurn(step) {
 
 async function post(values) {
   // Logging in again changes the token, so it is read from the cookie.
-  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "";
+  const token = document.cookie.match(`(?:^|; )${draft.dataset.csrfCookie}=(\\w+)`)?.[1] ?? "";
   const body = new URLSearchParams({ number: draft.dataset.number, ...values });
   const response = await fetch("", { method: "POST", body, headers: { "X-CSRFToken": token } })
     .catch(() => null);
