@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from benchmarks.quality.text import load
 from collection.extraction.documents import Document
 from collection.extraction.listings.reader import read_listing
 from collection.extraction.listings.survey import survey_page
@@ -16,20 +17,25 @@ PLAIN_RULE = "h2 a"
 def score(corpus: Path) -> list[tuple[str, str]]:
     folder = corpus / "listings"
     gold = json.loads((folder / "gold.json").read_text(encoding="utf-8"))
-    suggested = plain = 0
+    suggested = plain = mistaken = 0
     seconds = []
     for name, labels in gold.items():
         document = Document(labels["url"], "text/html", (folder / name).read_bytes())
         started = time.process_time()
-        suggestions = survey_page(document).links
+        survey = survey_page(document)
         seconds.append(time.process_time() - started)
-        if suggestions:
-            suggested += link_f1(document, suggestions[0].selector, labels) >= GOOD_F1
+        mistaken += survey.is_article
+        if survey.links:
+            suggested += link_f1(document, survey.links[0].selector, labels) >= GOOD_F1
         plain += link_f1(document, PLAIN_RULE, labels) >= GOOD_F1
     total = len(gold)
+    held_out = [sample.document for sample in load(corpus) if sample.is_held_out]
+    recognised = sum(survey_page(document).is_article for document in held_out)
     return [
         (f"Listings with link F1 of {GOOD_F1} or more, first suggestion", _share(suggested, total)),
         (f"Listings with link F1 of {GOOD_F1} or more, `{PLAIN_RULE}`", _share(plain, total)),
+        ("Listings taken for one article", _share(mistaken, total)),
+        ("Article pages of held-out sites recognised", _share(recognised, len(held_out))),
         (
             "CPU to survey a listing",
             f"{sum(seconds) / total * 1000:.0f} ms (slowest {max(seconds) * 1000:.0f} ms)",

@@ -51,7 +51,8 @@ def article(document: Document, selectors: Mapping[str, str], entry: Entry) -> E
     """What an entry's link leads to: a web page, or now and then a PDF."""
     if document.is_pdf or "application/pdf" in document.content_type:
         paper = pdf(document)
-        return ExtractedPage("\n\n".join(paper.sections.values()), paper.title)
+        text = "\n\n".join(paper.sections.values())
+        return ExtractedPage(text, paper.title, paper.published_at, paper.authors)
     if not document.is_text:
         raise UnreadableError("The link leads to a file that is not a web page, text or PDF.")
     from collection.extraction.pages.article import read_page

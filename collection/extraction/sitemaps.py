@@ -28,14 +28,14 @@ _GZIP_MARK = b"\x1f\x8b"
 _ROOTS = ("urlset", "sitemapindex")
 # Paths below an entry. Images and videos have a `loc` and a `title` too.
 _FIELDS = {("loc",), ("lastmod",), ("news", "title"), ("news", "publication_date")}
-_BARE_AMPERSAND = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|(&)(?!(?:amp|lt|gt|quot|apos|#\w+);)")
+_BARE_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|(&)(?!(?:amp|lt|gt|quot|apos|#\w+);)")
 
 
 def read_sitemap(file: IO[bytes], url: str) -> Iterator[SitemapEntry]:
     """Each entry in turn. Those before a fault or a limit come before its UnreadableError."""
-    chunks = _chunks(file)
-    first = next(chunks, b"").removeprefix(codecs.BOM_UTF8).lstrip()
-    read = _text_entries if first[:4].lower() == b"http" else _xml_entries
+    chunks = _decoded(_chunks(file))
+    first = next(chunks, "").lstrip()
+    read = _xml_entries if first.startswith("<") else _text_entries
     for count, entry in enumerate(read(chain([first], chunks), url), start=1):
         if count > MAX_ADDRESSES:
             raise UnreadableError(f"The sitemap lists more than {MAX_ADDRESSES:,} addresses.")
@@ -56,9 +56,16 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
         raise UnreadableError("The sitemap's gzip file is cut off or damaged.") from error
 
 
-def _ending_at(mark: bytes, chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """The same bytes, cut only after the mark."""
-    rest = b""
+def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
+    """The protocol requires UTF-8, so only a byte order mark can say otherwise."""
+    first = next(chunks, b"")
+    charset = "utf-16" if first[:2] in (codecs.BOM_LE, codecs.BOM_BE) else "utf-8-sig"
+    return codecs.iterdecode(chain([first], chunks), charset, errors="replace")
+
+
+def _ending_at(mark: str, chunks: Iterable[str]) -> Iterator[str]:
+    """The same text, cut only after the mark."""
+    rest = ""
     for chunk in chunks:
         whole, found, rest = (rest + chunk).rpartition(mark)
         if len(rest) > _CHUNK_BYTES:
@@ -67,21 +74,23 @@ def _ending_at(mark: bytes, chunks: Iterable[bytes]) -> Iterator[bytes]:
     yield rest
 
 
-def _text_entries(chunks: Iterable[bytes], url: str) -> Iterator[SitemapEntry]:
-    for lines in _ending_at(b"\n", chunks):
-        for line in filter(bytes.strip, lines.splitlines()):
-            yield SitemapEntry(_address(line.decode(errors="replace"), ""))
+def _text_entries(chunks: Iterable[str], url: str) -> Iterator[SitemapEntry]:
+    lines = (line for text in _ending_at("\n", chunks) for line in text.splitlines())
+    listed = (line for line in map(str.strip, lines) if line and line[0] != "#")
+    if not (first := _address(next(listed, ""), "")):
+        raise UnreadableError(NOT_A_SITEMAP)
+    return map(SitemapEntry, chain([first], (_address(line, "") for line in listed)))
 
 
-def _xml_entries(chunks: Iterable[bytes], url: str) -> Iterator[SitemapEntry]:
+def _xml_entries(chunks: Iterable[str], url: str) -> Iterator[SitemapEntry]:
     parser = _Parser(url)
     try:
-        for markup in _ending_at(b">", chunks):
+        for markup in _ending_at(">", chunks):
             # Many sitemaps leave the ampersands in their addresses unescaped.
-            parser.expat.Parse(_BARE_AMPERSAND.sub(lambda m: b"&amp;" if m[1] else m[0], markup))
+            parser.expat.Parse(_BARE_AMPERSAND.sub(lambda m: "&amp;" if m[1] else m[0], markup))
             yield from parser.take()
-        parser.expat.Parse(b"", True)
-    except (expat.ExpatError, LookupError, ValueError) as error:  # the last two: an odd charset
+        parser.expat.Parse("", True)
+    except expat.ExpatError as error:
         if not parser.root:
             raise UnreadableError(NOT_A_SITEMAP) from error
         yield from parser.take()

@@ -5,15 +5,20 @@ from html import unescape
 
 from collection.extraction.html.blocks import segment
 from collection.extraction.html.layout import lay_out
+from collection.extraction.html.notation import spell_out
 from collection.extraction.html.tree import parse
 
+_NOTATION = re.compile(r"<(?:su[bp]|math|script|img|a [^<>#]*+#|span [^<>]*note)", re.IGNORECASE)
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
 
 def html_to_text(html: str) -> str:
     if "<" not in html:
         return _paragraphs(unescape(html.replace("\0", "")))
-    body = parse(f"<body>{html}").body
+    tree = parse(f"<body>{html}")
+    if _NOTATION.search(html):
+        spell_out(tree)
+    body = tree.body
     return lay_out(segment(body).blocks) if body else ""
 
 

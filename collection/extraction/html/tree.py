@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from collection.extraction.documents import UnreadableError
 from collection.extraction.html import tags
@@ -19,7 +19,7 @@ _TAG = re.compile(
 
 def parse(html: str) -> LexborHTMLParser:
     check_nesting(html)
-    return LexborHTMLParser(html)
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def check_nesting(html: str) -> None:

@@ -87,6 +87,11 @@ def _markup_clauses(measures: Measures, model: Link) -> Iterator[Clause]:
     for tag in sorted({inner.name for inner in elements_in(element)} & {*HEADINGS, "time"}):
         holders = frozenset(x.position for x in measures.links if _holds(x, tag))
         yield Clause(f":has({tag})", _OWN, VAGUE, 0, holders)
+    if model.box.parent and model.box.parent.links == 2:  # a headline and the mark beside it
+        firsts = frozenset(x.position for x in measures.links if _is_first(x))
+        others = frozenset(range(len(measures.links))) - firsts
+        css = ":first-of-type" if _is_first(model) else ":not(:first-of-type)"
+        yield Clause(css, _OWN, COSMETIC + PLAIN, LOOSEST, firsts if _is_first(model) else others)
     if not element.has_attr("class"):
         plain = frozenset(x.position for x in measures.links if not x.box.element.has_attr("class"))
         yield Clause(":not([class])", _OWN, COSMETIC + PLAIN, LOOSEST, plain)
@@ -105,6 +110,10 @@ def _address_clauses(measures: Measures, model: Link) -> Iterator[Clause]:
         if mark not in own:
             others = frozenset(position for position, href in enumerate(hrefs) if mark not in href)
             yield Clause(f':not([href*="{mark}"])', _OWN, COSMETIC + PLAIN, LOOSEST, others)
+
+
+def _is_first(link: Link) -> bool:
+    return all(getattr(node, "name", "") != "a" for node in link.box.element.previous_siblings)
 
 
 def _holds(link: Link, tag: str) -> bool:

@@ -42,6 +42,12 @@ class LinkFeature(Enum):
     INDEX_ADDRESS = auto()
 
 
+FLAWS = (
+    LinkFeature.BOILERPLATE,
+    LinkFeature.IN_SENTENCE,
+    LinkFeature.UNDER_OTHER_TITLE,
+    LinkFeature.INDEX_ADDRESS,
+)
 WEIGHTS = {
     LinkFeature.TITLED: 1.5,
     LinkFeature.HEADLINE: 0.5,

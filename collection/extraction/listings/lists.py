@@ -83,7 +83,8 @@ def _titles_apart_from_labels(links: list[Link], site: str) -> Iterator[list[Lin
         by_shape[address_shape(link.url)].append(link)
     groups: defaultdict[tuple[bool, bool], dict[str, Link]] = defaultdict(dict)
     for alike in by_shape.values():
-        are_labels = not alike[0].is_headline and fmean(x.words for x in alike) < _LABEL_WORDS
+        words = fmean(link.words for link in alike)
+        are_labels = not words or (words < _LABEL_WORDS and not alike[0].is_headline)
         for link in alike:
             is_index = leads_to_index(link) and host(link.url) == site
             groups[are_labels, is_index].setdefault(link.post, link)

@@ -6,7 +6,10 @@ from functools import lru_cache
 
 from bs4 import BeautifulSoup, Tag
 
+from collection.extraction.addresses import ROUTE
 from collection.extraction.documents import Document
+from collection.extraction.html import tree
+from collection.extraction.html.notation import spell_out
 from collection.extraction.html.soup import make_soup
 from processing.text.links import absolute_url, canonical_url, page_address
 
@@ -26,14 +29,17 @@ class Markup:
         """The other web page that a link leads to, or ""."""
         href = attribute(link, "href")
         if href not in self._targets:
-            is_placeholder = href.startswith("#") or "{{" in href  # a script fills it in
+            is_in_page = href.startswith("#") and not ROUTE.match(href)
+            is_placeholder = is_in_page or "{{" in href  # a script fills it in
             url = "" if is_placeholder else absolute_url(href, self.base)
             self._targets[href] = url if url and page_key(url) != page_key(self.url) else ""
         return self._targets[href]
 
 
 def parse(document: Document) -> Markup:
-    soup = make_soup(document.text())
+    parsed = tree.parse(document.text())
+    spell_out(parsed, keep_links=True)
+    soup = make_soup(parsed)
     base = soup.find("base", href=True)
     declared = absolute_url(attribute(base, "href"), document.url) if base else ""
     return Markup(soup, document.url, declared or document.url)
@@ -42,9 +48,9 @@ def parse(document: Document) -> Markup:
 @lru_cache(maxsize=_RECENT)
 def page_key(url: str) -> str:
     """A page's address, without tracking and with any route that a script reads."""
-    route = url.partition("#")[2]
+    route = ROUTE.search(url)
     address = page_address(canonical_url(url)).removesuffix("/index.html")
-    return f"{address}#{route if route.startswith(('/', '!')) else ''}"
+    return f"{address}{route[0] if route else '#'}"
 
 
 def attribute(element: Tag, name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
 
 from collection.extraction.addresses import address_shape
-from collection.extraction.listings.features import LinkFeature
+from collection.extraction.listings.features import FLAWS, LinkFeature
 from collection.extraction.listings.lists import LinkList
 from collection.extraction.listings.markup import page_key
 
@@ -20,12 +20,6 @@ _COMPANION_QUALITY = 4.5
 
 _FULL_PAGE = 10  # posts; a longer list is no more convincing
 _MOST_FEATURED = 6
-_FLAWS = (
-    LinkFeature.BOILERPLATE,
-    LinkFeature.IN_SENTENCE,
-    LinkFeature.UNDER_OTHER_TITLE,
-    LinkFeature.INDEX_ADDRESS,
-)
 
 
 def link_choices(
@@ -48,7 +42,7 @@ def _ranked(lists: Sequence[LinkList], known_urls: Collection[str]) -> list[Link
     def score(found: LinkList) -> float:
         length = len(found.links)
         recalled = len(found.posts & known) / min(length, len(known) or 1)
-        is_flawed = any(map(found.shows, _FLAWS))  # "Recent posts" boxes hold stored posts too
+        is_flawed = any(map(found.shows, FLAWS))  # "Recent posts" boxes hold stored posts too
         return (
             found.quality
             + _LENGTH_WEIGHT * math.log(min(length, _FULL_PAGE))
@@ -71,7 +65,7 @@ def _companions(main: LinkList, others: Sequence[LinkList]) -> Iterator[LinkList
     on_cards = {card.first_link + offset for card in cards for offset in range(card.links)}
     for other in others:
         is_flawed = any(
-            other.shows(c) and not main.shows(c) for c in (*_FLAWS, LinkFeature.OTHER_SITE)
+            other.shows(c) and not main.shows(c) for c in (*FLAWS, LinkFeature.OTHER_SITE)
         )
         if is_flawed or other.posts <= posts or other.links[0].position in on_cards:
             continue

@@ -17,6 +17,7 @@ from collection.extraction.listings.markup import (
     page_key,
     vocabulary,
 )
+from processing.text.links import host
 
 _LONGEST_TITLE = 300
 _HEADINGS_TRIED = 3
@@ -43,7 +44,8 @@ def is_title_element(element: Tag) -> bool:
 
 def best_title(page: Markup, cards: Sequence[Card]) -> str:
     """The most trustworthy label on any of one post's cards, or ""."""
-    for source in (_linked_headings, _link_texts, _card_headings, _link_attributes):
+    sources = (_linked_headings, _link_texts, _card_headings, _linked_articles, _link_attributes)
+    for source in sources:
         for card in cards:
             for label in source(page, card):
                 if len(label) <= _LONGEST_TITLE and not is_prompt(label) and not is_date(label):
@@ -71,6 +73,15 @@ def _card_headings(page: Markup, card: Card) -> Iterator[str]:
                 yield _main_line(heading)
     for link in _links_to_post(page, card):
         yield _LEAD_IN.sub("", _main_line(link))
+
+
+def _linked_articles(page: Markup, card: Card) -> Iterator[str]:
+    """On a link blog, a post's headline leads to the other site that it is about."""
+    for link in elements_in(card.edge):
+        leads_away = link.name == "a" and host(page.target(link)) not in ("", host(page.url))
+        parent = link.parent
+        if leads_away and parent and (is_title_element(parent) or parent is card.link.parent):
+            yield _main_line(link)
 
 
 def _link_attributes(page: Markup, card: Card) -> Iterator[str]:

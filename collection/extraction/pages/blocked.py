@@ -5,14 +5,18 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
-from collection.extraction.pages.blocked_kinds import KINDS, LOGIN, BlockedKind
+from collection.extraction.addresses import is_home
+from collection.extraction.pages.blocked_kinds import JAVASCRIPT, KINDS, LOGIN, BlockedKind
 from collection.extraction.pages.reading import Reading
+from collection.extraction.pages.stubs import awaits_script
 from collection.extraction.pages.title import title_parts
 from collection.extraction.pages.title_match import shares_a_term
 from collection.extraction.pages.words import folded
 from collection.extraction.results import ExtractedPage
+from processing.text.links import host
 
 HOME_PAGE = "the site's home page"
+REDIRECT_NOTICE = "a notice that the article is elsewhere"
 STRANGE_NOTICE = "a short notice that has nothing to do with the entry"
 MAX_BLOCKED_CHARS = max(kind.max_chars for kind in KINDS)
 MAX_NOTICE_CHARS = 400
@@ -20,12 +24,11 @@ MAX_TITLE_WORDS = 9
 
 _SENTENCE_START = r"(?:^|\n|[.!?…] |[。！])"
 _PASSWORD_UNDER_HEADLINE = ":is(h1 + form, h1 + * + form) [type=password]"
-_HOME_PATH = re.compile(r"/*(?:[a-z]{2}(?:-[a-z]{2})?/?)?(?:home/?|index\.\w+)?", re.IGNORECASE)
 
 
 def blocked_as(page: ExtractedPage, reading: Reading) -> str:
     """What stands in the article's place, or "" if nothing does."""
-    tests = (_by_redirect, _by_title, _by_text, _by_password_field, _by_strangeness)
+    tests = (_by_redirect, _by_title, _by_text, _by_password_field, _by_script, _by_strangeness)
     return next(filter(None, (test(page, reading) for test in tests)), "")
 
 
@@ -48,22 +51,14 @@ def _by_redirect(page: ExtractedPage, reading: Reading) -> str:
             ):
                 return kind.name
     # A home page may well match the entry, in a teaser. A short link may rightly lead to one.
-    same_site = asked.netloc.removeprefix("www.") == reached.netloc.removeprefix("www.")
-    return (
-        HOME_PAGE if same_site and _is_home(reading.url) and not _is_home(reading.entry.url) else ""
-    )
+    went_home = is_home(reading.url) and not is_home(reading.entry.url)
+    return HOME_PAGE if went_home and host(reading.url) == host(reading.entry.url) else ""
 
 
 def _address_parts(url: str) -> set[str]:
     parts = urlsplit(url.lower())
     subdomains = (parts.hostname or "").split(".")[:-2]
     return {*subdomains, *(segment.partition(".")[0] for segment in parts.path.split("/"))}
-
-
-def _is_home(url: str) -> bool:
-    parts = urlsplit(url)
-    names_a_post = re.search(r"(?:^|&)(?:p|\w*id|\w*page|article|post|story)=", parts.query)
-    return bool(_HOME_PATH.fullmatch(parts.path)) and not names_a_post
 
 
 def _bears_entry_title(page: ExtractedPage, reading: Reading) -> bool:
@@ -117,6 +112,10 @@ def _by_password_field(page: ExtractedPage, reading: Reading) -> str:
         return ""
     field = _PASSWORD_UNDER_HEADLINE if page.text else "[type=password]"
     return LOGIN.name if reading.tree.css_first(field) else ""
+
+
+def _by_script(page: ExtractedPage, reading: Reading) -> str:
+    return JAVASCRIPT.name if awaits_script(page, reading) else ""
 
 
 def _by_strangeness(page: ExtractedPage, reading: Reading) -> str:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from collection.extraction import results
+
 
 @dataclass(frozen=True, slots=True)
 class BlockedKind:
@@ -18,7 +20,7 @@ class BlockedKind:
 _SORRY = r"(?:(?:sorry|oops|whoops|ups|hoppla|leider|désolé|lo sentimos)\W+(?:but )?)?"
 
 BOT_CHECK = BlockedKind(
-    "a bot check",
+    results.BOT_CHECK,
     address=r"captcha|challenge|sorry|blocked|validate|are-?you-?human",
     title=r"just a moment|one moment,? please|attention required|are you (?:a )?(?:robot|human)"
     r"|(?:security|bot|browser) (?:check|verification)|human verification|captcha|ddos-guard"
@@ -91,15 +93,42 @@ PAYWALL = BlockedKind(
     box="[class*=paywall i], [id*=paywall i]",
 )
 
+UNAVAILABLE = BlockedKind(
+    "a notice that the site is unavailable",
+    address=r"maintenance|unavailable|offline|wartung|50[0234]",
+    title=rf"{_SORRY}(?:(?:(?:http )?error\W*)?(?:(?:429|5\d\d)\W*)?(?:error\W*)?(?:bad gateway"
+    r"|too many requests|gateway time-?out|(?:internal )?server (?:error|(?:is )?(?:too )?busy)"
+    r"|database error|something went wrong|over capacity|rate limit(?:ed| exceeded))"
+    r"|(?:error\W*)?(?:429|5\d\d)\W*error|error\W*(?:429|5\d\d)"
+    r"|(?:5\d\d\W*)?(?:(?:web ?)?site |service |page )?(?:is )?"
+    r"(?:temporarily (?:unavailable|offline|down)|(?<=\w )(?:unavailable|offline))"
+    r"|(?:[\w.']+ ){0,4}(?:under(?:going)?|(?:down|offline|closed|unavailable) for) "
+    r"(?:\w+ )?maintenance|(?:scheduled |planned |site |en )?maintenance(?: mode| in progress)?"
+    r"|(?:we(?:'ll| will) )?be (?:right back|back (?:soon|shortly))|back (?:soon|shortly)"
+    r"|wartung(?:sarbeiten|smodus)?|site en maintenance|(?:sitio )?en mantenimiento"
+    r"|(?:sito )?in manutenzione|em manutenção|onderhoud"
+    r"|технические работы|メンテナンス中|系统维护中?)",
+    sentence=rf"{_SORRY}(?:(?:please )?(?:try again|check back|come back|retry) "
+    r"(?:later|soon|shortly|in (?:a|an|\d+) )|error establishing a database connection"
+    r"|(?:we are|we're|(?:th(?:is|e)|our) (?:\w+ )?(?:site|website|service|server)s? (?:is|are)) "
+    r".{0,40}(?:maintenance|(?:temporarily|currently) (?:unavailable|offline|down)|overloaded"
+    r"|too busy|over capacity|(?:high|heavy) (?:traffic|load|demand)"
+    r"|technical (?:difficult|problem))"
+    r"|(?:briefly unavailable|down|closed) for (?:\w+ )?maintenance"
+    r"|we(?:'ll| will) be (?:right back|back (?:soon|shortly|online))|too many requests"
+    r"|(?:bitte )?versuchen? (?:sie )?es (?:bitte )?später|.{0,60}wartungsarbeiten"
+    r"|(?:veuillez|merci de) réessayer|.{0,40}(?:est en maintenance|está en mantenimiento)"
+    r"|(?:por favor,? )?(?:inténtelo|vuelv[ae] a intentarlo) .{0,15}más tarde|riprova più tardi)",
+)
+
 ERROR = BlockedKind(
     "an error page",
-    address=r"(?:page-?)?not[-_]?found|errors?|maintenance|unavailable|40[34]",
+    address=r"(?:page-?)?not[-_]?found|errors?|40[34]",
     title=rf"{_SORRY}(?:(?:http )?(?:error|fehler"
-    r"|erreur)\W*)?(?:[45]\d\d\W*)?(?:error\W*)?(?:(?:page |file |article |post )?not found"
+    r"|erreur)\W*)?(?:4\d\d\W*)?(?:error\W*)?(?:(?:page |file |article |post )?not found"
     r"|nothing found|forbidden|access denied"
-    r"|(?:th(?:at|is|e) )?page (?:can't|cannot|could not) be found|bad gateway|too many requests"
-    r"|(?:internal )?server error|service (?:temporarily )?unavailable|something went wrong"
-    r"|(?:site )?(?:under|down for) maintenance|(?:seite )?nicht gefunden|zugriff verweigert"
+    r"|(?:th(?:at|is|e) )?page (?:can't|cannot|could not) be found"
+    r"|(?:seite )?nicht gefunden|zugriff verweigert"
     r"|page (?:non trouvée|introuvable)|p[aá]gina n(?:o|ão|on) (?:encontrada|trovata)"
     r"|pagina niet gevonden|nie znaleziono strony|страница не найдена|ページが見つかりません"
     r"|页面不存在|页面未找到)|(?:error|fehler|erreur)(?: [45]\d\d)?|40[34](?: error)?",
@@ -108,7 +137,6 @@ ERROR = BlockedKind(
     r"|no longer (?:exists|available)|been removed)"
     r"|we (?:could|can)(?:n't|'t| ?not) (?:seem to )?find (?:the page|that page|what you)"
     r"|it looks like nothing was found|you don't have permission to access"
-    r"|error establishing a database connection|(?:we are|we're|this site is) .{0,30}maintenance"
     r"|(?:die|diese) (?:\w+ ){0,3}seite .{0,40}(?:nicht gefunden|existiert (?:leider )?nicht)"
     r"|(?:la|cette) page .{0,40}(?:n'existe p|introuvable)"
     r"|(?:la|esta) página .{0,40}no (?:existe|se (?:ha )?enc))",
@@ -127,4 +155,4 @@ JAVASCRIPT = BlockedKind(
     r"|(?:por favor,? )?(?:activ|habilit)[ae] javascript",
 )
 
-KINDS = (BOT_CHECK, CONSENT, LOGIN, PAYWALL, ERROR, JAVASCRIPT)
+KINDS = (BOT_CHECK, CONSENT, LOGIN, PAYWALL, UNAVAILABLE, ERROR, JAVASCRIPT)

@@ -2,13 +2,16 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from html import unescape
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+_DECLARING = 'meta, h1, link[rel=canonical], script[type="application/ld+json"]'
 _ARTICLE_TYPES = ("Article", "Posting", "Report", "Recipe", "Review", "Episode", "HowTo")
 
 
@@ -17,6 +20,9 @@ class Declarations:
 
     def __init__(self, tree: LexborHTMLParser) -> None:
         self._tree = tree
+        self._elements: defaultdict[str | None, list[LexborNode]] = defaultdict(list)
+        for node in tree.css(_DECLARING):  # in one search, since each pass over a tree is slow
+            self._elements[node.tag].append(node)
 
     def meta(self, *names: str) -> list[str]:
         """The contents of the meta tags with these names, in the order of the names."""
@@ -43,16 +49,24 @@ class Declarations:
         root = self._tree.root
         return (root.attributes.get("lang") or "").lower() if root else ""
 
-    @cached_property
-    def own_addresses(self) -> list[str]:
-        """Where the page says that it lives, which need not be where it was found."""
-        links = self._tree.css("link[rel=canonical]")
-        return [*(link.attributes.get("href") or "" for link in links), *self.meta("og:url")]
+    @property
+    def canonical_link(self) -> str:
+        return next((link.attrs.get("href") or "" for link in self._elements["link"]), "")
+
+    @property
+    def has_article(self) -> bool:
+        """Whether JSON-LD describes one article. A listing's may describe each of its posts."""
+        kinds = (str(thing.get("@type")) for thing in self._things)
+        return sum(any(t in kind for t in _ARTICLE_TYPES) for kind in kinds) == 1
+
+    @property
+    def top_headings(self) -> list[LexborNode]:
+        return self._elements["h1"]
 
     @cached_property
     def _meta(self) -> dict[str, list[str]]:
         contents: dict[str, list[str]] = {}
-        for node in self._tree.tags("meta"):
+        for node in self._elements["meta"]:
             tag = node.attributes
             name = tag.get("property") or tag.get("name") or tag.get("itemprop")
             if name and (content := tag.get("content")) and not content.isspace():
@@ -62,12 +76,9 @@ class Declarations:
     @cached_property
     def _things(self) -> list[dict[str, Any]]:
         things: list[dict[str, Any]] = []
-        for script in self._tree.tags("script"):
-            if script.attrs.get("type") == "application/ld+json":
-                try:
-                    things += _flatten(json.loads(script.text(), strict=False))
-                except (ValueError, RecursionError):
-                    continue  # broken JSON-LD is common, and the page has other metadata
+        for script in self._elements["script"]:
+            with suppress(ValueError, RecursionError):  # broken JSON-LD is common
+                things += _flatten(json.loads(script.text(), strict=False))
         return things
 
     @cached_property

@@ -1,5 +1,6 @@
 """Settles where the article starts and ends, which its container tells only roughly."""
 
+import re
 from collections.abc import Sequence
 
 from collection.extraction.html.blocks import Block, Region
@@ -19,6 +20,7 @@ MAX_POINTER_CHARS = 100  # around the link, in a line such as "More on this here
 MAX_TRAILING_LABELS = 12
 
 _ARTICLE_PARTS = ("blockquote", "dl", "ol", "section", "table", "tbody", "ul")
+_FORMULA = re.compile(r"^\$.*\$|\w ?[=^] ?[\w(√]")
 _SENTENCE_ENDS = tuple('.!?。！？…"”»)')
 
 
@@ -101,7 +103,8 @@ def _is_orphan(blocks: list[Block], index: int, held: set[int]) -> bool:
 
 
 def _is_label(block: Block) -> bool:
-    return len(block.text) < MAX_LABEL_CHARS and not block.text.endswith(_SENTENCE_ENDS)
+    is_short = len(block.text) < MAX_LABEL_CHARS
+    return is_short and not block.text.endswith(_SENTENCE_ENDS) and not _FORMULA.search(block.text)
 
 
 def _precedes(block: Block) -> bool:

@@ -83,7 +83,9 @@ class Dating:
         tree, declared, scan, read = self._tree, self._declared, self._scan, self._read
         yield from read(date_marks.beside_headline(scan))
         yield from read(date_lines.publications(byline_lines(scan)))
-        yield from read(_days_in_paths([self._url, *declared.own_addresses]))
+        yield from read(
+            _days_in_paths([self._url, declared.canonical_link, *declared.meta("og:url")])
+        )
         yield from self._marked(date_marks.PUBLICATION)
         yield from read(declared.meta_like(_VAGUE_META_NAME))
         yield from read(map(plain, declared.linked_data("dateCreated")))

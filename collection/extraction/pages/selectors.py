@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup, Tag
 from collection.extraction.credits import author_names
 from collection.extraction.html.fragments import html_to_text
 from collection.extraction.html.soup import make_soup
+from collection.extraction.html.tree import parse
 from collection.extraction.pages.authors import names_in
 from collection.extraction.pages.date_text import read_date
 from collection.extraction.results import ExtractedPage
@@ -16,7 +17,7 @@ from collection.extraction.selectors import selector_error
 
 def select(html: str, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]:
     """The markup that `remove` leaves, if it removed any, and what the other selectors give."""
-    soup = make_soup(html)
+    soup = make_soup(parse(html))
     found = {key: _matching(soup, selector) for key, selector in selectors.items()}
     # These come first, since an editor may both read a byline and remove it from the text.
     title = next(filter(None, map(_value, found.get("title", ()))), "")

@@ -31,8 +31,9 @@ def _is_boilerplate(node: LexborNode) -> bool:
 @lru_cache(maxsize=4096)
 def _counterevidence(names: str | None) -> str:
     """For the names of boilerplate, a selector for what would prove them wrong."""
-    feature = feature_of_names(names)
-    if not names or feature not in BOILERPLATE_FEATURES or not _SKIPPED_NAMES.search(names.lower()):
+    if not names or not _SKIPPED_NAMES.search(names.lower()):
+        return ""
+    if (feature := feature_of_names(names)) not in BOILERPLATE_FEATURES:
         return ""
     is_thread = (
         feature is Feature.FOREIGN and "comment" in names.lower()

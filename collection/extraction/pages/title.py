@@ -1,13 +1,11 @@
 """Tells an article's title from its site's name."""
 
 import re
-from urllib.parse import urlsplit
-
-from selectolax.lexbor import LexborHTMLParser
 
 from collection.extraction.pages.declarations import Declarations
 from collection.extraction.pages.scan import Scan
 from collection.extraction.pages.words import squeezed
+from processing.text.links import host
 
 MAX_TITLE_CHARS = 300
 
@@ -24,12 +22,12 @@ def title_parts(title: str) -> list[str]:
     return _SEPARATOR.split(title)[::2]
 
 
-def find_site_names(tree: LexborHTMLParser, declared: Declarations, url: str) -> set[str]:
+def find_site_names(declared: Declarations, url: str) -> set[str]:
     """What the site calls itself, squeezed: in meta tags, its domain and its logo."""
-    host = (urlsplit(url).hostname or "").removeprefix("www.")
-    links = (child for h1 in tree.tags("h1") for child in h1.iter() if child.tag == "a")
+    domain = host(url)
+    links = (child for h1 in declared.top_headings for child in h1.iter() if child.tag == "a")
     logos = [a.text() for a in links if _HOME.fullmatch(a.attrs.get("href") or "")]
-    names = [*declared.meta("og:site_name", "application-name"), host, *host.split(".")[:-1]]
+    names = [*declared.meta("og:site_name", "application-name"), domain, *domain.split(".")[:-1]]
     return set(map(squeezed, names + logos))
 
 

@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from io import BytesIO
 from typing import Any
 
 from pypdf import PdfReader
 from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedError
 
+from collection.extraction.dates import parse_date
 from collection.extraction.documents import UnreadableError
 from collection.extraction.pdf.characters import clean
 from collection.extraction.pdf.lines import Line
@@ -27,6 +29,8 @@ class PdfFile:
     title: str
     lines: list[Line]
     bookmarks: list[str]  # the top level
+    author: str = ""
+    created_at: datetime | None = None
 
 
 def open_pdf(body: bytes) -> PdfFile:
@@ -50,7 +54,13 @@ def open_pdf(body: bytes) -> PdfFile:
         raise UnreadableError("The PDF is too large or too deeply nested to read.") from error
     except Exception as error:  # on a damaged file pypdf raises built-in errors of every kind
         raise UnreadableError("The PDF is damaged and cannot be read.") from error
-    return PdfFile(_title(reader), lines, _bookmarks(reader))
+    return PdfFile(
+        title=_label(_stated(reader, "title")),
+        lines=lines,
+        bookmarks=_bookmarks(reader),
+        author=_label(_stated(reader, "author")),
+        created_at=parse_date(str(_stated(reader, "creation_date"))),
+    )
 
 
 def _is_cut_short(body: bytes) -> bool:
@@ -59,16 +69,15 @@ def _is_cut_short(body: bytes) -> bool:
     return not mark or b" obj" in rest
 
 
-def _title(reader: PdfReader) -> str:
+def _stated(reader: PdfReader, field: str) -> object:
     try:
-        title = reader.metadata and reader.metadata.title
+        return getattr(reader.metadata, field)
     except Exception:  # damage here costs no text
-        return ""
-    return _label(title) if isinstance(title, str) else ""
+        return None
 
 
-def _label(text: str) -> str:
-    return clean(" ".join(text.split()))
+def _label(value: object) -> str:
+    return clean(" ".join(value.split())) if isinstance(value, str) else ""
 
 
 def _bookmarks(reader: PdfReader) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from collection.extraction.credits import author_names, listed_names
 from collection.extraction.documents import Document, UnreadableError
 from collection.extraction.pdf.boilerplate import without_boilerplate
 from collection.extraction.pdf.file import PdfFile, open_pdf
@@ -19,6 +20,7 @@ from collection.extraction.results import Pdf
 FRONT_MATTER = "Abstract"  # with the title, the authors and any table of contents
 WHOLE_TEXT = "Full text"
 MAX_TITLE_LINES = 4
+AUTHOR_PAGES = 3
 
 _NOT_A_TITLE = re.compile(r"^(?:untitled$|arxiv:|microsoft word - )|\.(?:pdf|dvi|docx?|tex)$", re.I)
 
@@ -37,8 +39,18 @@ def read_file(file: PdfFile) -> Pdf:
     title = "" if _NOT_A_TITLE.search(file.title) else file.title
     front = lines[: outline[0].start] if outline else lines
     return Pdf(
-        title or _printed_title(front, body, spelling), _sections(lines, outline, body, spelling)
+        title=title or _printed_title(front, body, spelling),
+        sections=_sections(lines, outline, body, spelling),
+        authors=_authors(file),
+        published_at=file.created_at,
     )
+
+
+def _authors(file: PdfFile) -> tuple[str, ...]:
+    """Those of the stated authors that are printed too: the field often holds a typist's login."""
+    printed = " ".join(line.text for line in file.lines if line.page < AUTHOR_PAGES).casefold()
+    names = author_names(listed_names(file.author))
+    return tuple(name for name in names if " " in name and name.split()[-1].casefold() in printed)
 
 
 def _sections(

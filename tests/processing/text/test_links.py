@@ -1,6 +1,6 @@
 import pytest
 
-from processing.text.links import absolute_url, canonical_url
+from processing.text.links import absolute_url, canonical_url, refresh_target
 
 
 @pytest.mark.parametrize(
@@ -41,3 +41,18 @@ def test_another_site_s_abs_page_is_not_a_paper():
 @pytest.mark.parametrize("link", ["", "javascript:go()", "mailto:a@b", "http://[", "//a:port/"])
 def test_what_is_not_a_web_address_is_no_link(link):
     assert absolute_url(link, "https://news.example/") == ""
+
+
+@pytest.mark.parametrize(
+    ("refresh", "target"),
+    [
+        ("0;url=/moved", "https://example.org/moved"),
+        (" 2.5 , URL = '/moved' ", "https://example.org/moved"),
+        ("0; https://other.example/?a=1;b", "https://other.example/?a=1;b"),
+        ("300", ""),
+        ("300; url=/here", ""),
+        ("0; url=javascript:go()", ""),
+    ],
+)
+def test_a_refresh_leads_to_another_web_page_or_nowhere(refresh, target):
+    assert refresh_target(refresh, "https://example.org/here") == target

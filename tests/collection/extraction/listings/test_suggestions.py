@@ -116,3 +116,16 @@ def test_rich_featured_post_does_not_hide_the_plain_list_below():
 def test_cards_that_each_have_their_own_class_are_one_list():
     cards = repeat('<div class="{topic}"><a href="/{slug}">{title}</a></div>', range(3))
     assert len(first_urls(survey_page(document(cards)))) == 3
+
+
+@pytest.mark.parametrize("route", ["#/blog/", "#!/", "/#/post/"])
+def test_the_routes_of_a_single_page_app_are_posts(route):
+    card = f'<article class="card"><h2><a href="{route}{{slug}}">{{title}}</a></h2></article>'
+    survey = survey_page(document(f'<a href="#top">Top</a>{repeat(card, range(5))}'))
+    assert first_urls(survey) == [urljoin(f"{SITE}/", route + fill("{slug}", n)) for n in range(5)]
+
+
+def test_a_listed_title_keeps_its_exponent():
+    card = '<h2><a href="/{slug}">Growing 10<sup>5</sup> pear trees</a></h2>'
+    entries = survey_page(document(repeat(card, range(5)))).links[0].entries
+    assert entries[0].title == "Growing 10^5 pear trees"

@@ -45,7 +45,7 @@ TITLE = "The tide mill turns again"
         ("<p>Please enable JavaScript to view this site.</p>", "JavaScript"),
         (f"<h1>404 – Page not found</h1><p>{ASIDE}", "an error page"),
         ("<h1>Seite nicht gefunden</h1>", "an error page"),
-        ("<h1>503 Service Unavailable</h1>", "an error page"),
+        ("<h1>503 Service Unavailable</h1>", "unavailable"),
         ("<p>Sorry, the page you asked for doesn’t exist.</p>", "an error page"),
     ],
 )

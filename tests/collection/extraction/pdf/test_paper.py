@@ -1,4 +1,8 @@
+from datetime import UTC, datetime
+from io import BytesIO
+
 import pytest
+from pypdf import PdfWriter
 
 from tests.collection.extraction.pdf.reading import PROSE, read, sections, with_prose
 from tests.pdfs import NEW_PAGE, Text, heading, make_pdf
@@ -66,3 +70,13 @@ def test_headings_that_open_their_pages_are_not_running_heads():
     pages = [[*with_prose(name), NEW_PAGE] for name in ("1 Introduction", "2 Soil", "3 Harvest")]
     found = sections(*(part for page in pages for part in page))
     assert list(found) == ["Introduction", "Soil", "Harvest"]
+
+
+def test_the_files_date_and_its_printed_authors_are_read():
+    writer = PdfWriter(clone_from=BytesIO(make_pdf("By Ann Author and Bo Writer", PROSE)))
+    authors = "Ann Author; Bo Writer; Office Typist; Author"
+    writer.add_metadata({"/Author": authors, "/CreationDate": "D:20240305110000+01'00'"})
+    writer.write(file := BytesIO())
+    paper = read(file.getvalue())
+    assert paper.authors == ("Ann Author", "Bo Writer")
+    assert paper.published_at == datetime(2024, 3, 5, 10, tzinfo=UTC)
