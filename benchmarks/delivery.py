@@ -109,6 +109,7 @@ def requests_to_time() -> Iterator[tuple[str, Callable[[], Any]]]:
     draft, stories = f"{home}draft/?topic={topic.pk}", list(Draft.of(topic).stories)
     yield "Briefings", getting(home)
     yield f"Draft of {len(stories)}", getting(draft)
+    yield f"Draft of all topics, {len(Draft.of(None).stories)}", getting(f"{home}draft/")
     move = {"number": 1, "action": "before", "neighbour": stories[0]}
     yield "Moving an item", lambda: client.post(draft, move | {"story": random.choice(stories)})
     with editing.editing(topic) as issued:

@@ -202,3 +202,5 @@ byId("confirm").addEventListener("close", ({ target }) => {
 addEventListener("beforeunload", (event) => {
   if (!isLeaving && texts.some(isUnsaved)) event.preventDefault();
 });
+
+inTurn(saveTexts); // whatever was typed while this script was loading
