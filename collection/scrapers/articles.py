@@ -67,7 +67,12 @@ def _with_later_pages(url: str, first: ExtractedPage, read: ReadPage) -> tuple[E
             note = f"Page {len(met)} of the article was not read. {error}"
             break
         earlier = set(paragraphs)  # each page may repeat the standfirst
-        paragraphs += [text for text in page.text.split("\n\n") if text not in earlier]
+        further = [text for text in page.text.split("\n\n") if text not in earlier]
+        if len(page.text) - sum(map(len, further)) > len(first.text) / 2 and page.text.startswith(
+            paragraphs[0]
+        ):
+            break  # the article again, above another page of comments
+        paragraphs += further
     return replace(first, text="\n\n".join(paragraphs)), note
 
 

@@ -279,3 +279,12 @@ def test_an_article_in_several_pages_is_stored_whole_or_with_a_note(site, second
     is_whole = isinstance(second, str)
     assert stored("a").content == "\n\n".join(prose(1) + prose(2) * is_whole)
     assert ("Page 2 of the article" in stored("a").metadata.get("text_note", "")) != is_whole
+
+
+def test_a_further_page_of_comments_adds_nothing_to_the_article(site):
+    SourceFactory(url=publish(site, "a"))
+    link = '<head><link rel="next" href="/posts/a?page=2">'
+    site["/posts/a"] = page("Post a", prose(1)).replace("<head>", link)
+    site["/posts/a?page=2"] = page("Post a", prose(1) + prose(2, paragraphs=1))
+    run()
+    assert stored("a").content == "\n\n".join(prose(1))
