@@ -6,8 +6,8 @@ Each has a pipe of its own, so one can be killed at any moment without disturbin
 import multiprocessing
 import os
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from queue import LifoQueue
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
@@ -24,6 +24,7 @@ T = TypeVar("T")
 # One more than there are cores, because each idles while its next document is handed over.
 PROCESSES = min((os.cpu_count() or 1) + 1, 4)
 EXTRA_SECONDS_PER_MEGABYTE = 3
+LARGE_READS = 2  # documents of more than a megabyte that are read at one time
 
 
 class _Parser:
@@ -82,6 +83,9 @@ class ParserPool:
         self._idle: LifoQueue[_Parser] = LifoQueue()  # a light load wakes only one
         for parser in self._parsers:
             self._idle.put(parser)
+        self._large_reads = threading.Semaphore(LARGE_READS)
+        self._takes_large = threading.Event()
+        self._takes_large.set()
 
     def read(
         self,
@@ -93,16 +97,35 @@ class ParserPool:
         """Runs one of `extraction.readers` on the download. Raises FetchError if it fails."""
         extra_seconds = EXTRA_SECONDS_PER_MEGABYTE * download.body.size / MEGABYTE
         seconds = settings.GLEANERY_PARSE_TIMEOUT + extra_seconds
-        parser = self._idle.get()
-        try:
-            # Loaded only now, so no more bodies are in memory than there are parsers.
-            result = parser.call(reader, (download.document(), *args), seconds)
-        finally:
-            self._idle.put(parser)
+        with self._within_memory_budget(download.body.size):
+            parser = self._idle.get()
+            try:
+                result = parser.call(reader, (download.document(), *args), seconds)
+            finally:
+                self._idle.put(parser)
         if isinstance(result, UnreadableError):
             raise UnusableError(str(result))
         return cast(T, result)
 
+    @contextmanager
+    def holding_back_large_documents(self) -> Iterator[None]:
+        """For while results are being stored, which is slower than making more of them."""
+        self._takes_large.clear()
+        try:
+            yield
+        finally:
+            self._takes_large.set()
+
     def close(self) -> None:
         for parser in self._parsers:
             parser.close()
+
+    @contextmanager
+    def _within_memory_budget(self, size: int) -> Iterator[None]:
+        """A large document waits on disk for its turn."""
+        if size <= MEGABYTE:
+            yield
+            return
+        with self._large_reads:
+            self._takes_large.wait()
+            yield

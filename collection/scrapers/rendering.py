@@ -1,6 +1,7 @@
 """Pages built by JavaScript: rendered until their content is there, then read as any other."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import TypeVar
 
@@ -19,6 +20,7 @@ T = TypeVar("T")
 PATIENCE = 5
 PATIENCE_FOR_MORE = 2
 MAX_PRESSES = 200
+LONGEST_NOTICE = 400  # characters
 
 # What each press of "load more" brings is one page of the listing, with an address of this form.
 _PRESSES_MARK = "#gleanery-more-"
@@ -37,13 +39,11 @@ def render_article(
     def read(state: Download) -> ExtractedPage:
         return context.parsers.read(readers.article, state, _selectors(setting), entry)
 
-    return _render(
-        context,
-        setting,
-        download,
-        read,
-        lambda page: page.has_article or page.blocked_as == BOT_CHECK,
-    )
+    with _open(context, setting, download) as page:
+        state, article = _wait_for(page, read, _is_final)
+        if len(article.text) < LONGEST_NOTICE:  # it may be the page's apology for that error
+            page.raise_transient_error(of_any_origin=True)
+    return _in_place_of(download, state), article
 
 
 def render_survey(
@@ -53,7 +53,9 @@ def render_survey(
         return context.parsers.read(readers.survey, state)
 
     _refuse_bot_check(context, download)
-    return _render(context, setting, download, read, lambda survey: bool(survey.links))
+    with _open(context, setting, download) as page:
+        state, survey = _wait_for(page, read, lambda found: bool(found.links))
+    return _in_place_of(download, state), survey
 
 
 def render_listing(
@@ -69,37 +71,39 @@ def render_listing(
         return context.parsers.read(readers.listing, state, _selectors(setting))
 
     opening = context.browser.resume(_owner(setting), (url, presses - 1))
-    is_resumed = opening is not None
+    presses_left = 1 if opening else presses
     if not opening:
         download = context.web.get(url, PAGE, setting.secrets)
         _refuse_bot_check(context, download)
-        opening = context.browser.open(_owner(setting), setting.secrets, download)
+        opening = _open(context, setting, download)
     with opening as page:
         state, listing = _wait_for(page, read, lambda found: bool(found.entries))
-        for _ in range(1 if is_resumed else presses):
-            if not is_resumed:
-                page.links_seen.update(entry.url for entry in listing.entries)
+        if not listing.entries:
+            _refuse_bot_check(context, state)
+            return state, listing
+        for _ in range(presses_left):
             if not (more := _load_more(page, read, listing)):
                 return state, replace(listing, next_page="")
             state, listing = more
-        fresh = tuple(entry for entry in listing.entries if entry.url not in page.links_seen)
-        page.links_seen.update(entry.url for entry in fresh)
-        if fresh and not listing.next_page:
+        if not listing.next_page:
             page.bookmark = url, presses
             listing = replace(listing, next_page=f"{url}{_PRESSES_MARK}{presses + 1}")
-        return state, replace(listing, entries=fresh or listing.entries)
+        return state, listing
 
 
-def _render(
-    context: ScraperContext,
-    setting: ScraperSetting,
-    download: Download,
-    read: Callable[[Download], T],
-    is_complete: Callable[[T], bool],
-) -> tuple[Download, T]:
-    with context.browser.open(_owner(setting), setting.secrets, download) as page:
-        state, result = _wait_for(page, read, is_complete)
-    return replace(state, moved_to=download.moved_to, redirects=download.redirects), result
+def _open(
+    context: ScraperContext, setting: ScraperSetting, download: Download
+) -> AbstractContextManager[OpenPage]:
+    return context.browser.open(_owner(setting), setting.secrets, download)
+
+
+def _in_place_of(download: Download, state: Download) -> Download:
+    redirects = download.redirects + (download.url,) * (state.url != download.url)
+    return replace(state, moved_to=download.moved_to, redirects=redirects)
+
+
+def _is_final(page: ExtractedPage) -> bool:
+    return page.has_article or page.blocked_as == BOT_CHECK
 
 
 def _wait_for(

@@ -6,14 +6,15 @@ build. So each part's posts are remembered, as short hashes.
 
 import time
 from base64 import b64decode, b64encode
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field, replace
 from hashlib import blake2b
 from typing import Any, Self
 
 from processing.text.links import page_address
 
 _HASH_BYTES = 6
+_MOST_FAULTS_NAMED = 3
 _DAY = 24 * 3600
 _LASTMOD_TRUSTED_DAYS = 7  # some indexes never update theirs
 
@@ -28,6 +29,9 @@ class PartState:
     read_at: float = 0
     conditions: dict[str, str] = field(default_factory=dict)
     hashes: str = ""
+    is_index: bool = False
+    has_pages: bool = False
+    has_posts: bool = False
     has_older: bool = False  # posts that were seen and not listed
 
     @property
@@ -43,10 +47,13 @@ class PartState:
 
     def trusted_conditions(self) -> dict[str, str]:
         """Once a day the file is asked for outright, in case its validators are stuck."""
-        return self.conditions if time.time() - self.read_at < _DAY else {}
+        return {} if self.is_index or time.time() - self.read_at > _DAY else self.conditions
 
-    def remember(self, posts: Iterable[bytes]) -> None:
-        self.hashes = b64encode(b"".join(posts)).decode()
+    def remember(self, posts: Collection[bytes], pages: int, *, is_whole: bool) -> None:
+        # A file that has suddenly lost most of its posts will probably get them back.
+        earlier = [] if is_whole and len(posts) >= len(self.posts) / 2 else self.posts
+        self.hashes = b64encode(b"".join(dict.fromkeys([*posts, *earlier]))).decode()
+        self.has_pages, self.has_posts = pages > 0, bool(posts)
 
 
 @dataclass(slots=True)
@@ -67,7 +74,28 @@ class SitemapCursor:
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
         parts = {url: PartState(**part) for url, part in saved.get("parts", {}).items()}
-        return cls(**saved | {"parts": parts})
+        return replace(cls(**saved), parts=parts)
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
+
+    @property
+    def lists_only_other_pages(self) -> bool:
+        parts = self.parts.values()
+        has_posts = self.has_skipped or self.faults or any(part.has_posts for part in parts)
+        return not has_posts and any(part.has_pages for part in parts)
+
+    def begin_pass(self, url: str, *, takes_older: bool) -> None:
+        self.queue, self.met = [(url, 0)], [url]
+        self.takes_older, self.has_skipped, self.faults = takes_older, False, []
+
+    def note_fault(self, sentence: str) -> None:
+        self.faults = [*self.faults, sentence][:_MOST_FAULTS_NAMED]
+
+    def end_pass(self) -> None:
+        if not self.faults:  # or an index that was not read would take its parts with it
+            self.parts = {url: self.parts[url] for url in self.met if url in self.parts}
+        has_left_out = self.has_skipped or any(part.has_older for part in self.parts.values())
+        self.has_older = has_left_out or (self.has_older and bool(self.faults))
+        self.is_first &= bool(self.faults and not self.newest)  # nothing has come yet
+        self.met = []

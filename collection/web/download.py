@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from tempfile import SpooledTemporaryFile
@@ -27,13 +27,6 @@ class Body(SpooledTemporaryFile[bytes]):
     def getvalue(self) -> bytes:
         self.seek(0)
         return self.read()
-
-    def append(self, chunk: bytes) -> None:
-        self.write(chunk)
-
-    @contextmanager
-    def load(self) -> Iterator[bytes]:
-        yield self.getvalue()
 
     def __del__(self) -> None:
         self.close()

@@ -118,6 +118,10 @@ class HostThrottles:
             name, HostThrottle(name, self.pace, self._closing)
         )
 
+    @property
+    def is_closed(self) -> bool:
+        return self._closing.is_set()
+
     def share_pauses(self) -> None:
         """Tells other processes of the pauses that hosts have asked for, and learns theirs."""
         now = timezone.now()

@@ -28,7 +28,6 @@ class OpenPage:
 
     def __init__(self, session: "Session", tab: "Tab") -> None:
         self.bookmark: Hashable = None  # set it to have the page kept as it is, for `resume`
-        self.links_seen = tab.links_seen  # the caller's notes, which last as long as the page
         self._session, self._tab = session, tab
         self._deadline = 0.0
 
@@ -68,6 +67,8 @@ class Browser:
     def open(self, owner: Hashable, secrets: SecretHeaders, page: Download) -> Iterator[OpenPage]:
         session = self._start()
         with self._free_tabs:
+            if self._web.throttles.is_closed:
+                raise RunEndedError
             tab = session.idle_tab((owner, None)) or session.new_tab(secrets)
             with _using(session, tab, owner, tab.show(page)) as opened:
                 yield opened
@@ -112,4 +113,5 @@ def _using(
     except BaseException:
         session.discard(tab)
         raise
-    session.keep(tab, (owner, page.bookmark), as_it_is=page.bookmark is not None)
+    tab.relay.is_muted = page.bookmark is None
+    session.keep(tab, (owner, page.bookmark))

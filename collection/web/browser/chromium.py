@@ -1,5 +1,6 @@
 """The Chromium process: how it is cut off from the network, and how much memory it may take."""
 
+import asyncio
 import os
 from contextlib import suppress
 from typing import Self
@@ -14,6 +15,7 @@ from collection.web.errors import FetchError
 from processing.network.transport import user_agent
 
 MEMORY_LIMIT_MB = 900  # for all of its processes together
+SECONDS_TO_QUIT = 3
 
 # Whatever escapes interception (WebSockets, preconnects, service workers, Chromium's own calls)
 # is sent to a proxy that does not exist, and no name or number resolves. WebRTC must use it too.
@@ -25,7 +27,19 @@ _NO_NETWORK = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
 )
-_FRUGAL = ("--blink-settings=imagesEnabled=false", "--disable-remote-fonts", "--disable-gpu")
+_DISABLED_FEATURES = (
+    # These take a process each, for what nobody sees.
+    "PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton",
+    "SpareRendererForSitePerProcess,RenderDocument",
+    # This list replaces Playwright's own, of which these matter here.
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,MediaRouter,OptimizationHints",
+)
+_FRUGAL = (
+    "--blink-settings=imagesEnabled=false",
+    "--disable-remote-fonts",
+    "--disable-gpu",
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
+)
 # Gleanery's own environment holds its secrets.
 _PASSED_ON = ("PATH", "HOME", "TMPDIR", "LANG", "XDG_RUNTIME_DIR", "CHROME_DEVEL_SANDBOX")
 
@@ -75,8 +89,12 @@ class Chromium:
             max(sizes, key=sizes.__getitem__).kill()
         return True
 
-    def kill(self) -> None:
-        for process in self._processes():
+    async def close(self) -> None:
+        """Asks first, so that it removes its temporary files."""
+        processes = self._processes()
+        with suppress(Error, TimeoutError):
+            await asyncio.wait_for(self.browser.close(), SECONDS_TO_QUIT)
+        for process in processes:
             with suppress(psutil.Error):
                 process.kill()
 

@@ -39,6 +39,7 @@ _DROPPED_HEADERS = {
 class Relay:
     def __init__(self, web: WebClient, secrets: SecretHeaders) -> None:
         self.running = 0
+        self.is_muted = False  # its page has been read, and needs nothing more
         self._web, self._secrets = web, secrets
         self._slots = asyncio.Semaphore(PARALLEL_REQUESTS)
         self._cache: dict[str, Download] = {}
@@ -56,6 +57,7 @@ class Relay:
     def expect(self, page: Download) -> None:
         """The page has been downloaded already, so going there asks for nothing."""
         self._first_answer, self._working_origins = page, set()
+        self.is_muted = False
 
     def reset_limits(self) -> None:
         self.page_error: FetchError | None = None
@@ -83,7 +85,7 @@ class Relay:
         request, kind = _request(event["request"]), event["resourceType"]
         is_page = kind == "Document" and event["frameId"] == self._main_frame
         is_needed = (is_page or kind in _NEEDED_TYPES) and request.method in _READING_METHODS
-        if not is_needed or not request.url.startswith(("http://", "https://")):
+        if self.is_muted or not is_needed or not request.url.startswith(("http://", "https://")):
             return None
         try:
             return await (self._page(request) if is_page else self._resource(request, kind))
@@ -96,20 +98,18 @@ class Relay:
 
     async def _page(self, request: Request) -> Download:
         page, self._first_answer = self._first_answer, None
-        # Another site's page must not be able to act with the source's login.
-        may_log_in = request.method == "GET" or self._page_origin == self._secrets.origin
-        page = page or await self._fetch(request, is_page=True, may_log_in=may_log_in)
+        page = page or await self._fetch(request, is_page=True)
         if page.status not in REDIRECTS:
             self._page_origin = web_origin(checked(page).url)
             self._working_origins.add(self._page_origin)
         return page
 
     async def _resource(self, request: Request, kind: str) -> Download:
-        origin, may_log_in = web_origin(request.url), self._page_origin == self._secrets.origin
+        origin = web_origin(request.url)
         key = f"{self._page_origin} {request.url}" if kind in _CACHED_TYPES else ""
         answer = self._cache.get(key)
         try:
-            answer = answer or await self._fetch(request, is_page=False, may_log_in=may_log_in)
+            answer = answer or await self._fetch(request, is_page=False)
             if answer.status not in REDIRECTS:
                 checked(answer)
         except FetchError as error:
@@ -124,9 +124,9 @@ class Relay:
             self._cache[key] = answer
         return answer
 
-    async def _fetch(self, request: Request, *, is_page: bool, may_log_in: bool) -> Download:
+    async def _fetch(self, request: Request, *, is_page: bool) -> Download:
         policy = PAGE if is_page else PAGE_RESOURCE
-        secrets = self._secrets if may_log_in else SecretHeaders()
+        secrets = self._secrets if self._may_log_in(request, is_page) else SecretHeaders()
         self._requests += 1
         self._check_limits()
         async with self._slots:
@@ -134,6 +134,11 @@ class Relay:
             answer = await asyncio.wrap_future(in_thread(self._web.relay, request, policy, secrets))
         self._bytes += answer.body.size
         return answer
+
+    def _may_log_in(self, request: Request, is_page: bool) -> bool:
+        """Another site's page must not be able to act with the source's login."""
+        sender = request.headers.get("Origin") or (request.url if is_page else self._page_origin)
+        return web_origin(sender) == self._secrets.origin
 
     def _check_limits(self) -> None:
         megabytes = settings.GLEANERY_MAX_DOWNLOAD_MB

@@ -81,12 +81,16 @@ class Session:
             if idle is None:
                 return None
             self._idle.remove(idle)
-        return idle.tab if self._survives(idle.tab, idle.tab.ping()) else None
+        try:
+            self.run(idle.tab.ping(), CLOSING_SECONDS)
+        except FetchError:  # it has crashed or hung meanwhile
+            self.discard(idle.tab)
+            return None
+        return idle.tab
 
-    def keep(self, tab: Tab, label: Hashable, *, as_it_is: bool) -> None:
-        if as_it_is or self._survives(tab, tab.clear()):
-            with self._idle_lock:
-                self._idle.append(_IdleTab(tab, label, time.monotonic()))
+    def keep(self, tab: Tab, label: Hashable) -> None:
+        with self._idle_lock:
+            self._idle.append(_IdleTab(tab, label, time.monotonic()))
 
     def discard(self, tab: Tab) -> None:
         with suppress(FetchError):
@@ -96,18 +100,10 @@ class Session:
         self._is_closed = True
         closing = asyncio.run_coroutine_threadsafe(self._close(), self._loop)
         with suppress(TimeoutError):
-            closing.result(CLOSING_SECONDS)
+            closing.result(2 * CLOSING_SECONDS)
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
-
-    def _survives(self, tab: Tab, step: Coroutine[Any, Any, None]) -> bool:
-        try:
-            self.run(step, CLOSING_SECONDS)
-        except FetchError:
-            self.discard(tab)
-            return False
-        return True
 
     async def _new_tab(self, secrets: SecretHeaders) -> Tab:
         async with self._launching:
@@ -132,7 +128,7 @@ class Session:
 
     async def _close(self) -> None:
         if self._chromium:
-            self._chromium.kill()  # it holds nothing worth saving
+            await self._chromium.close()
         if self._playwright:
             await self._playwright.stop()
         others = asyncio.all_tasks() - {asyncio.current_task()}

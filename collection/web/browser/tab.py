@@ -26,9 +26,12 @@ _SCRIPT = Path(__file__).with_name("page.js")
 
 
 class Tab:
+    _changes: int  # to the DOM, at the last snapshot
+    _largest: int  # of the snapshots
+    _active_at: float
+
     def __init__(self, page: Page, relay: Relay) -> None:
         self.relay = relay
-        self.links_seen: set[str] = set()
         self._page = page
         self._unfinished: set[Request] = set()
         self._asked: Counter[str] = Counter()
@@ -54,8 +57,9 @@ class Tab:
         await self._page.evaluate("0")
 
     async def show(self, download: Download) -> None:
+        if "#" in download.url:  # or the page before could stay, and only change its route
+            await self._page.goto("about:blank", timeout=0)
         self._start_over()
-        self.links_seen.clear()
         self.relay.expect(download)
         await self._page.goto(download.url, wait_until="commit", timeout=0)
 
@@ -80,10 +84,6 @@ class Tab:
                 return None if is_idle and self._largest == largest else state
             if is_idle:
                 return None
-
-    async def clear(self) -> None:
-        """Stops the page's scripts, and keeps the tab for the source's next page."""
-        await self._page.goto("about:blank", wait_until="commit", timeout=0)
 
     async def close(self) -> None:
         with suppress(Error):

@@ -5,7 +5,7 @@ import pytest
 
 from collection.models import Condition, ScraperSetting
 from collection.models.secret_headers import SecretHeaders
-from collection.scrapers import sitemap
+from collection.scrapers import sitemap, sitemap_selection
 from collection.scrapers.context import open_context
 from collection.scrapers.sitemap_lookup import find_sitemap
 from processing.models import Article
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture(autouse=True)
 def _a_first_collection_takes_three(monkeypatch):
-    monkeypatch.setattr(sitemap, "FIRST_POSTS", 3)
+    monkeypatch.setattr(sitemap_selection, "FIRST_POSTS", 3)
 
 
 def day(number):
@@ -170,6 +170,39 @@ def test_an_index_is_read_over_several_listings(site, monkeypatch):
     assert stored() == [4, 5, 6]
     collect_older()
     assert stored() == [1, 2, 4, 5, 6]
+
+
+def test_older_posts_in_a_nested_index_are_offered_until_they_are_collected(site):
+    site["/sitemap.xml"] = index(site, {"/2023.xml": day(1), "/new.xml": day(5)})
+    site["/2023.xml"] = index(site, {"/old.xml": day(1), "/empty.xml": day(0)})
+    site["/old.xml"], site["/new.xml"] = urlset(site, [1]), urlset(site, [3, 4, 5])
+    site["/empty.xml"] = urlset(site, [])
+    follow(site)
+    run()
+    collect_older()
+    run()
+    assert (stored(), status().has_older, len(site.hits("/old.xml"))) == ([1, 3, 4, 5], False, 1)
+
+
+def test_a_sitemap_with_no_posts_under_the_prefix_fails_the_source(site):
+    site["/sitemap.xml"] = urlset(site, [1])
+    follow(site)
+    run()
+    site["/sitemap.xml"] = urlset(site, [], others=["/news/note-1"])
+    run()
+    assert status().condition == Condition.NO_LINKS
+    assert "no posts under “/blog/”" in status().last_error
+
+
+@pytest.mark.parametrize(("days", "has_gap"), [(1, False), (3, True)])
+def test_a_sitemap_that_rolled_over_during_an_outage_names_the_gap(site, days, has_gap):
+    site["/sitemap.xml"] = urlset(site, [1, 2])
+    follow(site)
+    run()
+    ScraperSetting.objects.update(last_success_at=datetime.now(UTC) - timedelta(days=days))
+    site["/sitemap.xml"] = urlset(site, [8, 9])
+    run()
+    assert (stored(), "may be missing" in status().gap) == ([1, 2, 8, 9], has_gap)
 
 
 def test_the_news_extension_gives_the_title_and_date(site):

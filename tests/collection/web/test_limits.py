@@ -5,12 +5,15 @@ import socket
 import sys
 import threading
 import time
+from concurrent.futures import wait
 
 import pytest
 
 from collection.extraction import readers
 from collection.web.client import FEED, MAX_REDIRECTS
+from collection.web.download import MEGABYTE
 from collection.web.errors import FetchError
+from collection.web.threads import in_thread
 from tests.collection.web import wayward_readers
 from tests.samples import feed
 from tests.server import Reply
@@ -115,3 +118,13 @@ def test_a_parse_that_goes_wrong_fails_alone(context, site, settings, reader, ca
 
     settings.GLEANERY_PARSE_TIMEOUT = 30
     assert context.parsers.read(readers.feed, download).title == "Field Notes"
+
+
+def test_a_large_document_waits_while_results_are_stored_and_a_small_one_does_not(context, site):
+    site["/small"], site["/large"] = feed(), feed(f"<!--{' ' * MEGABYTE}-->")
+    small, large = (context.web.get(site.url(path), FEED) for path in ("/small", "/large"))
+    with context.parsers.holding_back_large_documents():
+        waiting = in_thread(context.parsers.read, readers.feed, large)
+        assert context.parsers.read(readers.feed, small).title == "Field Notes"
+        assert not wait([waiting], 0.5).done
+    assert waiting.result().title == "Field Notes"

@@ -79,6 +79,7 @@ def test_nothing_reaches_a_server_outside_the_allowed_network(render, site, outs
     assert all(request.headers["User-Agent"].startswith("Gleanery/") for request in site.requests)
 
 
+@pytest.mark.slow
 def test_a_script_that_leaves_the_page_meets_the_guard_and_robots(render, site, outsider):
     site["/robots.txt"] = "User-agent: *\nDisallow: /private"
     site["/away"] = Reply(status=302, headers={"Location": outsider.name_in("$OUT/")})
@@ -90,6 +91,7 @@ def test_a_script_that_leaves_the_page_meets_the_guard_and_robots(render, site, 
     assert not site.hits("/private")
 
 
+@pytest.mark.slow
 def test_files_are_neither_read_nor_saved(render, site, tmp_path, impatient):
     (own_file := tmp_path / "page.html").write_text(scripted("show()"))
     site["/to-file"] = Reply(status=302, headers={"Location": own_file.as_uri()})
@@ -118,6 +120,7 @@ def test_secrets_serve_only_the_source_s_own_pages_and_stay_there(render, site, 
     assert not any(each.headers["X-Key"] for each in [*other.requests, site.hits("/foreign")[0]])
 
 
+@pytest.mark.slow
 def test_sources_share_no_cookies_or_storage(render, site):
     site["/"] = scripted("""await fetch(`/report?seen=${localStorage.seen ?? "no"}`);
         localStorage.seen = "yes"; show()""")
@@ -131,6 +134,7 @@ def test_sources_share_no_cookies_or_storage(render, site):
     assert reports == [("no", None), ("yes", "seen=yes"), ("no", None)]
 
 
+@pytest.mark.slow
 def test_a_pause_that_an_api_asks_for_holds_and_the_article_is_tried_again(render, site, impatient):
     site["/"] = scripted('await fetch("/api"); await fetch("/api")')
     site["/api"] = Reply(status=429, headers={"Retry-After": "600"})

@@ -20,6 +20,7 @@ def pages_asked_for(site):
     return [int(request.query["page"]) for request in site.hits("/api/posts")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("paging", ["button", "scroll"])
 def test_each_press_or_scroll_is_a_page_until_the_list_ends(context, site, source, paging):
     App(site, posts=12, paging=paging)
@@ -29,17 +30,18 @@ def test_each_press_or_scroll_is_a_page_until_the_list_ends(context, site, sourc
         sizes.append(len(listing.entries))
         page_url = listing.next_page
 
-    assert sizes == [5, 5, 2, 12]
+    assert sizes == [5, 10, 12, 12]
     assert pages_asked_for(site) == [1, 2, 3]
     assert len(site.hits("/blog")) == 1
     assert not site.hits("/covers")
     assert not site.hits("/fonts")
 
 
+@pytest.mark.slow
 def test_a_later_run_presses_its_way_back_and_a_failed_press_is_not_the_end(context, site, source):
     app = App(site, posts=30)
     listing = render_listing(context, source, f"{source.url}#gleanery-more-2")[1]
-    assert (len(listing.entries), pages_asked_for(site)) == (5, [1, 2, 3])
+    assert (len(listing.entries), pages_asked_for(site)) == (15, [1, 2, 3])
 
     site["/api/posts"] = Reply(status=503)
     with pytest.raises(FetchError, match="503") as raised:
@@ -48,7 +50,7 @@ def test_a_later_run_presses_its_way_back_and_a_failed_press_is_not_the_end(cont
 
     site["/api/posts"] = app.list_posts
     entries = render_listing(context, source, listing.next_page)[1].entries
-    assert entries[0].title == "Field note number 15"
+    assert len(entries) == 20
 
 
 def test_no_browser_starts_for_a_bot_check_or_a_page_with_an_article(

@@ -2,8 +2,11 @@ import time
 
 import pytest
 
+from collection.models import ScraperSetting
+from collection.web.errors import FetchError
 from tests.collection.web.browser.app import data
 from tests.collection.web.browser.pages import PARAGRAPHS, TEXT, scripted
+from tests.server import Reply
 
 WAYS_TO_BE_LATE = {
     "a timer longer than any that is awaited": "await sleep(1300); show()",
@@ -30,3 +33,23 @@ def test_the_whole_text_is_waited_for(render, site, subtests):
         site["/"] = scripted(script)
         with subtests.test(way):
             assert render(site.url("/")).text == TEXT
+
+
+@pytest.mark.slow
+def test_an_apology_for_a_failed_request_is_no_article_but_a_whole_text_stands(render, site):
+    site["/api"] = Reply(status=503)
+    site["/"] = scripted('await fetch("/api"); show(["The hens have mislaid this story for now."])')
+    with pytest.raises(FetchError, match="503") as raised:
+        render(site.url("/"))
+    assert not raised.value.permanent
+
+    site["/"] = scripted('await fetch("/api"); show()')
+    assert render(site.url("/")).text == TEXT
+
+
+@pytest.mark.slow
+def test_a_tab_never_shows_the_page_before_for_an_address_that_differs_by_its_route(render, site):
+    site["/"] = scripted("show(paragraphs.map((text) => text + location.hash))")
+    source = ScraperSetting(url=site.url("/"))
+    for route in ("#/one", "#/two"):
+        assert render(site.url(f"/{route}"), source).text.endswith(route)
