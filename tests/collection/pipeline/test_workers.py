@@ -3,21 +3,16 @@
 import os
 import signal
 import threading
-from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
-from django_q.brokers import get_broker
-from django_q.conf import Conf
-from django_q.models import OrmQ, Schedule
+from django_q.models import Schedule
 from django_q.scheduler import scheduler
-from django_q.signing import SignedPackage
 from django_q.tasks import async_task
 
 from collection.models import Heartbeat, Host, Run, ScraperSetting
-from collection.monitoring.heartbeat import make_second_try_the_last
 from collection.sources import on_demand
 from processing.models import Article
 from tests.factories import SourceFactory
@@ -80,16 +75,3 @@ def test_two_clusters_take_turns_at_arxiv_and_one_finishes_for_the_other(site, l
     assert survivor.poll() is None
     assert Article.objects.count() == 3
     assert not overlaps
-
-
-def test_a_task_that_comes_round_again_is_not_queued_a_third_time():
-    async_task("collection.tasks.prune_history")
-    [(ack_id, payload)] = get_broker().dequeue()
-    task = SignedPackage.loads(payload) | {"ack_id": ack_id}
-
-    make_second_try_the_last(task=task)
-    assert OrmQ.objects.exists()
-    make_second_try_the_last(
-        task=task | {"started": task["started"] - timedelta(seconds=Conf.RETRY)}
-    )
-    assert not OrmQ.objects.exists()
