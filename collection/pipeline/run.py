@@ -113,11 +113,13 @@ class _Loop:
         self.keep_in_touch()
         if results:
             self.drop_withdrawn_sources()
-        discovered = [(task.owner, got) for task, got in results if task.owner in self.listing]
-        if discovered:
-            self.take_listings(discovered)
+        owned = [(task.owner, got) for task, got in results]
+        with self.context.parsers.holding_back_large_documents():  # or their texts would pile up
+            if discovered := [(owner, got) for owner, got in owned if owner in self.listing]:
+                self.take_listings(discovered)
+            self.take_pages([(owner, got) for owner, got in owned if isinstance(owner, Item)])
 
-        pages = [(task.owner, got) for task, got in results if isinstance(task.owner, Item)]
+    def take_pages(self, pages: list[tuple[Item, Result]]) -> None:
         self.backlog.fetching.subtract(item.source_run for item, _ in pages)
         wanted = [(item, got) for item, got in pages if item.source_run.source.pk in self.active]
         finished = stages.take_pages(

@@ -1,10 +1,15 @@
 """Which waiting entries are fetched, how many at a time, and when that stops."""
 
+import threading
+from unittest.mock import patch
+
 from django.db import connection
 
 from collection.models import ScraperSetting
 from collection.pipeline import backlog
 from collection.pipeline.executor import TASKS_PER_HOST, Executor
+from collection.scrapers.rss import RssScraper
+from collection.web.download import MEGABYTE
 from processing.events import article_processed
 from processing.models import Article
 from tests.factories import SourceFactory
@@ -80,3 +85,33 @@ def test_a_doubtful_page_is_held_back_so_that_no_receiver_hears_its_text(site, m
     run()
     article_processed.disconnect(listen)
     assert sorted(heard) == ["About a.", "About b."]
+
+
+def test_no_large_feed_is_read_while_another_is_being_stored(new_site):
+    first, second = new_site(), new_site()
+    padding = f"<!--{' ' * MEGABYTE}-->"
+    is_storing, is_read, was_read_meanwhile = threading.Event(), threading.Event(), []
+    first["/feed"] = feed(padding, item(first.url("/a"), "First"))
+    second["/feed"] = lambda _: (
+        is_storing.wait(60) and feed(padding, item(second.url("/a"), "Second"))
+    )
+    for site in (first, second):
+        SourceFactory(url=site.url("/feed"), fetch_full_text=False)
+
+    def linger(event, **kwargs):
+        if event.article.title == "First":
+            is_read.clear()
+            is_storing.set()
+            was_read_meanwhile.append(is_read.wait(0.5))
+
+    make_listing = RssScraper._listing
+    article_processed.connect(linger)
+    with patch.object(
+        RssScraper,
+        "_listing",
+        autospec=True,
+        side_effect=lambda *args: is_read.set() or make_listing(*args),
+    ):
+        assert run() == {"new": 2}
+    article_processed.disconnect(linger)
+    assert was_read_meanwhile == [False]
