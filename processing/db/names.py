@@ -1,5 +1,6 @@
 """Finds rows by a name that a person typed."""
 
+import unicodedata
 from typing import TypeVar
 
 from django.db.models import Model, QuerySet
@@ -11,7 +12,7 @@ Row = TypeVar("Row", bound=Model)
 
 def name_key(name: str) -> str:
     """Names with the same key are one name."""
-    return one_line(name).casefold()
+    return unicodedata.normalize("NFC", one_line(name)).casefold()
 
 
 def named(rows: QuerySet[Row], name: str, field: str = "name") -> QuerySet[Row]:

@@ -4,7 +4,6 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 
 from processing.management.base import UsageError
 from processing.models import Article
@@ -25,7 +24,3 @@ def filter_from(options: dict[str, Any]) -> ArticleFilter:
     except ValidationError as error:
         raise UsageError(" ".join(error.messages)) from None
     return wanted
-
-
-def filtered(articles: QuerySet[Article], options: dict[str, Any]) -> QuerySet[Article]:
-    return filter_from(options).apply(articles)

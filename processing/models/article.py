@@ -44,7 +44,8 @@ class Article(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["scraped_at", "id"], name="article_order"),
+            models.Index(fields=["scraped_at", "id", "published_at"], name="article_order"),
+            models.Index(fields=["published_at"], name="article_by_publication"),
             models.Index(fields=["origin", "scraped_at"], name="article_by_origin"),
             models.Index(fields=["topic", "scraped_at"], name="article_by_topic"),
             models.Index(fields=["source", "scraped_at"], name="article_by_type"),

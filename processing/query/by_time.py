@@ -12,6 +12,7 @@ from processing.models import Article
 from processing.query.cursor import BAD_CURSOR, Cursor
 
 TRIED_FOR_EACH = 40  # articles are read for each that a page of a search is to show
+MOST_TRIED = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,10 +67,11 @@ class ByTime:
         if self.shortcut:
             # Sorting all matches of a common word takes long, but its page is among the nearest.
             unsearched, one_by_one = self.shortcut
+            tried = min(limit * TRIED_FOR_EACH, MOST_TRIED)
             ahead = part.ordered(unsearched.filter(condition), descending=descending)
-            nearest = ahead.values("pk")[: limit * TRIED_FOR_EACH]
+            nearest = ahead.values("pk")[:tried]
             found = part.cursors(one_by_one.filter(pk__in=nearest))
-            if len(found) >= limit or not ahead[limit * TRIED_FOR_EACH :].exists():
+            if len(found) >= limit or not ahead[tried:].exists():
                 return sorted(found, key=attrgetter("time", "pk"), reverse=descending)[:limit]
         ahead = part.ordered(self.articles.filter(condition), descending=descending)
         return part.cursors(ahead[:limit])

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet, TextChoices
+from django.db.models import Q, QuerySet, TextChoices
 
-from processing.models import Article, Origin, SourceType, Topic, Verdict
+from processing.models import Analysis, Article, Origin, SourceType, Topic, Verdict
 from processing.models.analysis import Tagging, tag_key
+from processing.models.membership import SourceMembership, TopicMembership
 from processing.models.ranking import WHOLE_QUEUE, WITHOUT_TOPIC
 from processing.models.topic import NO_TOPIC
 from processing.query.memberships import HAS_NO_TOPIC
+from processing.query.relations import Relation, joined
 from processing.query.values import Day, choice, ids_named, period, username, yes_or_no
 from processing.search import matching
 from processing.text.cleaning import one_line
@@ -64,18 +66,17 @@ class ArticleFilter:
     published_since: Day = None
     published_until: Day = None
 
-    def apply(self, articles: QuerySet[Article], *, one_by_one: bool = False) -> QuerySet[Article]:
+    def apply(
+        self, articles: QuerySet[Article], *, by_decision: bool = False, one_by_one: bool = False
+    ) -> QuerySet[Article]:
         """Raises ValidationError for a value that means nothing.
 
-        The aliases `collected` and `tie` equal `scraped_at` and `id`, but are read from the table
-        whose index gives this filter's articles in that order. See `matching` for `one_by_one`.
+        Order the result by the aliases `collected` and `tie`. They equal `scraped_at` and `id`,
+        but come from the table whose index serves this filter. Say if it will be ordered
+        `by_decision` instead. For `one_by_one`, see `matching`.
         """
-        table = self._leading_table
-        articles = articles.filter(self._conditions).alias(
-            collected=F(f"{table}__scraped_at" if table else "scraped_at"),
-            tie=F(f"{table}__article_id" if table else "id"),
-        )
-        articles = articles.filter(period("collected", self.since, self.until))
+        leader = self._leader(by_decision)
+        articles = joined(articles, self._relations, leader).filter(self._conditions)
         return matching(articles, self.words, one_by_one=one_by_one) if self.words else articles
 
     @property
@@ -98,7 +99,7 @@ class ArticleFilter:
     @property
     def needs_analysis(self) -> bool:
         """Whether only analysed articles can pass."""
-        return bool(self._of_analysis)
+        return bool(self._of_analysis or self.tag)
 
     @cached_property
     def _status(self) -> str | None:
@@ -106,54 +107,58 @@ class ArticleFilter:
 
     @cached_property
     def _conditions(self) -> Q:
-        conditions = self._of_analysis
+        conditions = period("collected", self.since, self.until)
         conditions &= period("published_at", self.published_since, self.published_until)
         if self.type:
             conditions &= Q(source=choice(SourceType, self.type, "a type"))
         if self.is_queue:
             conditions &= Q(awaiting=True)
-        if self.scope == WITHOUT_TOPIC:
-            conditions &= HAS_NO_TOPIC
-        elif self.topic:
-            conditions &= self._member("topic_memberships", topic=self.scope)
-        if len(self._origins) == 1:
-            conditions &= self._member("source_memberships", origin=self._origins[0])
-        elif self._origins:  # namesakes: a join would list an article once for each
-            members = Article.objects.filter(source_memberships__origin__in=self._origins)
-            conditions &= Q(pk__in=members)
-        return conditions
+        return conditions & HAS_NO_TOPIC if self.scope == WITHOUT_TOPIC else conditions
 
     @cached_property
-    def _of_analysis(self) -> Q:
-        conditions = period("analysis__saved_at", self.decided_since, self.decided_until)
+    def _of_analysis(self) -> Relation | None:
+        values: list[tuple[str, object]] = []
         if self._status == Status.TO_CHECK:
-            conditions &= Q(analysis__unchecked=True)
+            values.append(("unchecked", True))
         elif self._status in Verdict.values:
-            conditions &= Q(analysis__verdict=self._status)
+            values.append(("verdict", self._status))
         if self.verdict:
-            conditions &= Q(analysis__verdict=choice(Verdict, self.verdict, "a verdict"))
+            values.append(("verdict", choice(Verdict, self.verdict, "a verdict")))
         if self.checked is not None and self.checked != "":
-            conditions &= Q(analysis__unchecked=not yes_or_no(self.checked))
-        if self.tag and self.tag.strip():
-            tagged = Tagging.objects.filter(key=tag_key(one_line(self.tag)))
-            conditions &= Q(pk__in=tagged.values("article"))
+            values.append(("unchecked", not yes_or_no(self.checked)))
         if self.reviewer:
-            conditions &= Q(analysis__username=username(self.reviewer))
-        return conditions
+            values.append(("username", username(self.reviewer)))
+        if not (values or self.decided_since or self.decided_until):
+            return None
+        decided = (self.decided_since, self.decided_until)
+        return Relation(Analysis, "analysis", values, decided)
 
     @cached_property
-    def _origins(self) -> list[int]:
-        return ids_named(Origin, self.source) if self.source else []
+    def _relations(self) -> list[Relation]:
+        """The narrower kinds come first."""
+        relations = []
+        waiting = [("awaiting", True)] if self.is_queue else []
+        if self.source:
+            origins = ids_named(Origin, self.source)
+            values = [("origin__in", origins), *waiting]
+            relations.append(
+                Relation(
+                    SourceMembership, "source_memberships", values, may_repeat=len(origins) > 1
+                )
+            )
+        if self.tag:
+            key = tag_key(one_line(self.tag))
+            relations.append(Relation(Tagging, "taggings", [("key", key)], is_dated=False))
+        if self.scope not in (WHOLE_QUEUE, WITHOUT_TOPIC):
+            values = [("topic", self.scope), *waiting]
+            relations.append(Relation(TopicMembership, "topic_memberships", values))
+        return [*relations, self._of_analysis] if self._of_analysis else relations
 
-    def _member(self, table: str, **values: object) -> Q:
-        values |= {"awaiting": True} if self.is_queue else {}
-        return Q(**{f"{table}__{field}": value for field, value in values.items()})
-
-    @property
-    def _leading_table(self) -> str:
-        """The one that is likely to leave the fewest rows to read."""
-        if len(self._origins) == 1:
-            return "source_memberships"
-        if self.scope not in (WHOLE_QUEUE, WITHOUT_TOPIC) and self._status != Status.TO_CHECK:
-            return "topic_memberships"
-        return "analysis" if self.needs_analysis else ""
+    def _leader(self, by_decision: bool) -> Relation | None:
+        """A relation with few rows, or else one whose index has the order."""
+        ordered = [each for each in self._relations if each.is_dated and not each.may_repeat]
+        if by_decision:
+            ordered = [each for each in ordered if each is self._of_analysis]
+        if ordered != self._relations or ordered[1:]:  # there is a choice
+            ordered = [each for each in self._relations if each.is_small] + ordered
+        return next(iter(ordered), None)

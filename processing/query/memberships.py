@@ -3,14 +3,18 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 
+from processing.db.hints import Likely
 from processing.models import Article, Topic
 from processing.models.membership import SourceMembership, TopicMembership
 
 MOST_COUNTED = 500  # going further would read more and more of the archive
 
-HAS_NO_TOPIC = Q(topic=None) & ~Exists(TopicMembership.objects.filter(article=OuterRef("pk")))
+HAS_NO_TOPIC = Q(Likely(IsNull(F("topic"), True))) & ~Exists(
+    TopicMembership.objects.filter(article=OuterRef("pk"))
+)
 
 
 def topic_names(ids: Collection[UUID]) -> dict[UUID, list[str]]:

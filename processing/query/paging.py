@@ -60,11 +60,17 @@ class Walk:
     @cached_property
     def listed(self) -> QuerySet[Article]:
         """The list's articles, in no order."""
-        return self._folded(self.wanted.apply(self.articles))
+        return self._folded(self.wanted.apply(self.articles, by_decision=self._by_decision))
 
     def places(self, after: Cursor | None, limit: int, backwards: bool = False) -> list[Cursor]:
         """The nearest comes first. A ranked list cannot be read backwards from its end."""
         return self._pager.places(after, limit, backwards)
+
+    def count(self, most: int) -> int:
+        """How long the list is. Counting stops at `most`."""
+        if self.wanted.words:  # a page, unlike a count, need not list every match
+            return len(self._by_time.places(None, most))
+        return self.listed.values("pk")[:most].count()
 
     def rest(self, after: Cursor) -> QuerySet[Article]:
         """All that follows the cursor, whether shown yet or not."""
@@ -99,6 +105,10 @@ class Walk:
             self.order if self.order in (BEST, CHANGED) else choice(Order, self.order, "an order")
         )
 
+    @property
+    def _by_decision(self) -> bool:
+        return self._order in (Order.DECIDED, CHANGED)
+
     @cached_property
     def _pager(self) -> ByTime | ByRank:
         if self._order in (Order.LIKELY, BEST):
@@ -115,7 +125,7 @@ class Walk:
 
     @cached_property
     def _unsearched(self) -> QuerySet[Article]:
-        return replace(self.wanted, search=None).apply(self.articles)
+        return replace(self.wanted, search=None).apply(self.articles, by_decision=self._by_decision)
 
     @cached_property
     def _passing(self) -> QuerySet[Article]:
@@ -135,7 +145,8 @@ class Walk:
             return articles
         # Given the filter directly, SQLite would look for copies among a whole topic or source.
         passes = Exists(self._passing.filter(pk=OuterRef("pk")))
-        copies = Article.objects.filter(earlier_than_outer(), passes, story=OuterRef("story"))
+        is_earlier = to_the("lt", ("scraped_at", "id"), OuterRef("scraped_at"), OuterRef("pk"))
+        copies = Article.objects.filter(is_earlier, passes, story=OuterRef("story"))
         return articles.filter(~Exists(copies))
 
     def _best(self, seen: Seen, count: int) -> list[UUID]:
@@ -149,26 +160,3 @@ class Walk:
         chosen = list(unseen.values_list("article", flat=True)[:count])
         others = ByTime(self.listed.exclude(pk__in=seen).exclude(pk__in=chosen), _BY_COLLECTION)
         return chosen + [cursor.pk for cursor in others.places(None, count - len(chosen))]
-
-
-def earlier_than_outer() -> Q:
-    """For a subquery: collected before the outer query's article."""
-    return to_the("lt", ("scraped_at", "id"), OuterRef("scraped_at"), OuterRef("pk"))
-
-
-def in_order(
-    articles: QuerySet[Article],
-    status: str | None,
-    *,
-    newest_first: bool,
-    after: Cursor | None = None,
-) -> QuerySet[Article]:
-    key = ("scraped_at", "id")
-    sign, side = ("-", "lt") if newest_first else ("", "gt")
-    if after and after.time:
-        articles = articles.filter(to_the(side, key, after.time, after.pk))
-    return articles.order_by(*(sign + field for field in key))
-
-
-def first_cursors(articles: QuerySet[Article], limit: int) -> list[Cursor]:
-    return [Cursor(*row) for row in articles.values_list("pk", "scraped_at")[:limit]]

@@ -7,9 +7,11 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db.models import Q, TextChoices
+from django.db.models import F, Q, TextChoices
+from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 from django.utils import timezone
 
+from processing.db.hints import Likely
 from processing.db.names import named
 from processing.models import Analysis, Origin, Topic
 from processing.text.cleaning import one_line
@@ -67,8 +69,8 @@ def period(field: str, since: Day, until: Day) -> Q:
     end = _moment(until, time.max) if until else None
     if start and end and start > end:
         raise ValidationError(f"The period ends ({until}) before it starts ({since}).")
-    bounds = {f"{field}__gte": start, f"{field}__lte": end}
-    return Q(**{lookup: moment for lookup, moment in bounds.items() if moment})
+    bounds = [(GreaterThanOrEqual, start), (LessThanOrEqual, end)]
+    return Q(*(Likely(compare(F(field), moment)) for compare, moment in bounds if moment))
 
 
 def _moment(typed: date | str, time_of_day: time) -> datetime:

@@ -3,18 +3,18 @@
 from typing import Protocol
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import OrderBy, Q
 
 from processing.db.triggers import Trigger
-from processing.models import Article
 from processing.search import postgresql, sqlite
-from processing.search.terms import Newest, Query
+from processing.search.terms import Query
 
 
 class Engine(Protocol):
     CREATION: list[str]  # makes the index over the entries that there are
     REMOVAL: str
     TRIGGERS: list[Trigger]  # keep it in step with them
+    NEWEST_FIRST: OrderBy
 
     def has_index(self) -> bool: ...
 
@@ -26,10 +26,8 @@ class Engine(Protocol):
     def add_some_lexemes(self) -> bool:
         """Returns whether any entries were waiting for theirs."""
 
-    def condition(self, query: Query) -> Q:
+    def condition(self, query: Query, eras: range | None = None) -> Q:
         """Holds for the entries that match."""
-
-    def newest_among(self, articles: QuerySet[Article]) -> Newest: ...
 
 
 def engine() -> Engine:

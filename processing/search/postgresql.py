@@ -3,19 +3,14 @@
 A tsvector's own positions would not do: they end at 16,383 words, and at 255 for any one word.
 """
 
-from functools import partial
-from math import ceil
-
 from django.db import connection
-from django.db.models import BooleanField, F, Max, Q, QuerySet
+from django.db.models import BooleanField, F, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from processing.db.triggers import Trigger
-from processing.models import Article, SearchEntry
+from processing.models import SearchEntry
 from processing.search.lexemes import lexemes as lexemes
-from processing.search.terms import AnyOf, Newest, Node, Query
-
-FEW_ARTICLES = 500  # a filter that leaves fewer is run once, and its articles are asked directly
+from processing.search.terms import ERA, AnyOf, Node, Query
 
 # Adding an entry to GIN costs more than the rest of storing, so that is left to a worker.
 # Until then every search reads the entry, which limits how many may wait.
@@ -23,10 +18,7 @@ MOST_WITHOUT_LEXEMES = 20_000
 LEXEMES_AT_ONCE = 200
 _ENTRIES, _HAS_NO_LEXEMES = "processing_searchentry", "lexemes = ''"
 
-# GIN returns every match or none, so the index also holds each entry's era. A common word is
-# then answered from the latest eras, without reading the whole archive's matches.
-ERA = 1024
-FEWEST_ERAS, MOST_ERAS = 4, 300
+# GIN returns every match or none, so the index also holds each entry's era.
 _ERA_OF_ENTRY = f"(ARRAY[id / {ERA}])"
 
 CREATION = [
@@ -36,6 +28,8 @@ CREATION = [
 ]
 REMOVAL = "DROP INDEX IF EXISTS search_index, search_backlog"
 TRIGGERS: list[Trigger] = []
+# Adding 0 keeps the planner from walking the whole archive in the hope of early matches.
+NEWEST_FIRST = (F("pk") + 0).desc()
 
 
 def has_index() -> bool:
@@ -56,35 +50,11 @@ def add_some_lexemes() -> bool:
     return bool(rows)
 
 
-def condition(query: Query) -> Q:
-    return _holds(f"lexemes @@ %s::tsquery OR {_HAS_NO_LEXEMES}", _tsquery(query)) & query.in_text()
-
-
-def newest_among(articles: QuerySet[Article]) -> Newest:
-    entries = SearchEntry.objects.all()
-    if articles.query.has_filters():
-        few = list(articles.order_by().values_list("pk", flat=True)[:FEW_ARTICLES])
-        if len(few) < FEW_ARTICLES:
-            return partial(_newest, entries.filter(article__in=few), 0)
-        entries = entries.filter(article__in=articles.values("pk"))
-    latest = SearchEntry.objects.aggregate(last=Max("pk", default=0))["last"] // ERA
-    return partial(_newest, entries, latest)
-
-
-def _newest(entries: QuerySet[SearchEntry], latest: int, query: Query, count: int) -> list[int]:
-    # Adding 0 keeps the planner from walking the whole archive in the hope of early matches.
-    ids = (
-        entries.filter(condition(query)).order_by((F("pk") + 0).desc()).values_list("pk", flat=True)
-    )
-    tried = FEWEST_ERAS
-    while tried <= min(latest, MOST_ERAS):
-        eras = list(range(latest, latest - tried, -1))
-        recent = list(ids.filter(_holds(f"{_ERA_OF_ENTRY} && %s::bigint[]", eras))[:count])
-        if len(recent) == count:
-            return recent
-        # At the rate just seen, so many eras hold enough, with half as much again to be safe.
-        tried = ceil(1.5 * tried * count / (len(recent) + 1))
-    return list(ids[:count])
+def condition(query: Query, eras: range | None = None) -> Q:
+    found = _holds(f"lexemes @@ %s::tsquery OR {_HAS_NO_LEXEMES}", _tsquery(query))
+    if eras:
+        found &= _holds(f"{_ERA_OF_ENTRY} && %s::bigint[]", list(eras))
+    return found & query.in_text()
 
 
 def _without_lexemes() -> QuerySet[SearchEntry]:

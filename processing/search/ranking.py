@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Left
 
 from processing.models import Article, SearchEntry
-from processing.search.engines import engine
+from processing.search.matches import Matches
 from processing.search.terms import Query, Term
 
 GROUP = 300  # matches that are scored against each other
@@ -26,7 +26,7 @@ TITLE_BONUS = 2
 def ranked(articles: QuerySet[Article], query: Query, offset: int, limit: int) -> list[UUID]:
     """The ids of the articles on one page. Pages neither overlap nor leave a match out."""
     end = offset + limit
-    newest = engine().newest_among(articles)
+    newest = Matches(articles).newest
     groups = [newest(query.in_title(), GROUP) if query.wanted else []]
     if len(groups[0]) < end:
         in_titles = set(groups[0])

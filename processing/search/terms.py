@@ -1,6 +1,6 @@
 """A search as a tree of terms, which each database spells in its own way."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -12,6 +12,7 @@ from processing.text.identifiers import JOINT
 
 TITLE_MARK = "^"  # an entry holds its title's words a second time, each behind this mark
 BREAK = "|"  # a word in every entry, which keeps a phrase from running across its parts
+ERA = 1024  # entries; a search can be confined to some eras
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +99,3 @@ class Query:
 
 
 Node = Term | AnyOf | Query
-
-# Gives the ids of so many of the entries that match, newest first.
-Newest = Callable[[Query, int], list[int]]

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 
 from processing.ingest.use_cases import ProcessScrapedArticleUseCase
 from processing.models import Article
-from processing.search import catch_up, find, postgresql, ranking, sqlite
+from processing.search import catch_up, find, matches, postgresql, ranking, sqlite
 from tests.factories import AnalysisFactory, ArticleFactory, ArxivMetadataFactory, EventFactory
 from tests.processing.search.asking import titles
 
@@ -131,10 +131,10 @@ def test_words_that_stand_together_rank_higher():
 def small_limits(monkeypatch):
     """A dozen articles then take the paths that a million do."""
     monkeypatch.setattr(ranking, "GROUP", 3)
-    monkeypatch.setattr(sqlite, "FEW_ARTICLES", 4)
-    monkeypatch.setattr(sqlite, "FEW_MATCHES", 6)
-    monkeypatch.setattr(postgresql, "FEW_ARTICLES", 4)
-    monkeypatch.setattr(postgresql, "ERA", 2)
+    monkeypatch.setattr(matches, "FEW_ARTICLES", 4)
+    monkeypatch.setattr(matches, "COMMON", 2)
+    for module in (matches, sqlite):
+        monkeypatch.setattr(module, "ERA", 2)
     monkeypatch.setattr(postgresql, "_ERA_OF_ENTRY", "(ARRAY[id / 2])")
 
 
