@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -17,12 +16,6 @@ from config.supervisor.vitals import HANG_SECONDS, Vitals
 
 _PROJECT = str(Path(__file__).resolve().parents[2])
 _GONE = (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD)
-
-
-@dataclass(frozen=True, slots=True)
-class Fault:
-    description: str
-    pid: int = 0
 
 
 class SupervisedCluster:
@@ -41,20 +34,23 @@ class SupervisedCluster:
         )
         os.close(far_end)
 
-    def fault(self) -> Fault | None:
+    def fault(self) -> str | None:
+        """A sentence on the process that has died or hangs, if one has."""
         self._listen(0)
         roles = self.vitals.roles | {self._parent.pid: "parent"}
         if self.vitals.busy:
-            roles |= {task.pid: "helper" for task in self._descendants() if task.pid not in roles}
+            roles |= {
+                child.pid: "helper" for child in self._descendants() if child.pid not in roles
+            }
         statuses = {pid: _status(pid) for pid in roles}
         self._listen(0)  # again, for the last report of a worker that was just recycled
         for pid, role in roles.items():
             if statuses[pid] == psutil.STATUS_STOPPED:
-                return Fault(f"The cluster's {role} (process {pid}) hangs: it is stopped.", pid)
+                return f"The cluster's {role} (process {pid}) hangs: it is stopped."
             if statuses[pid] in _GONE and role != "helper" and not self.vitals.is_recycled(pid):
-                return Fault(f"The cluster's {role} (process {pid}) died.", pid)
+                return f"The cluster's {role} (process {pid}) died."
         if role_at_fault := self.vitals.hanging(time.monotonic()):
-            return Fault(f"The cluster's {role_at_fault} has hung for {HANG_SECONDS} seconds.")
+            return f"The cluster's {role_at_fault} has hung for {HANG_SECONDS} seconds."
         return None
 
     def ask_to_stop(self, seconds: float) -> None:

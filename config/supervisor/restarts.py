@@ -14,12 +14,11 @@ from threading import Event
 
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.utils import timezone
-from django_q.models import OrmQ
 from django_q.tasks import async_task
 
 from config.installation import secret_key
-from config.supervisor.cluster import Fault, SupervisedCluster
+from config.supervisor.cluster import SupervisedCluster
+from config.supervisor.held_tasks import put_back
 
 LONGEST_WAIT = 60  # seconds; with the time to notice a hang, under two minutes
 STEADY_AFTER = 120  # a cluster that lived this long ends the back-off
@@ -64,32 +63,31 @@ def _supervise(stop: Event, log_level: str) -> None:
     wait = 0
     while True:
         started = time.monotonic()
-        if not (fault := _run_one_cluster(stop, log_level)):
+        fault = _run_one_cluster(stop, log_level)
+        if stop.is_set():
             return
         wait = 1 if time.monotonic() - started > STEADY_AFTER else min(2 * wait or 1, LONGEST_WAIT)
         with _if_the_database_answers():
             secret_key.check()
             collect_soon()
-        logger.error("%s Starting a new cluster in %d s.", fault.description, wait)
+        logger.error("%s Starting a new cluster in %d s.", fault, wait)
         if stop.wait(wait):
             return
 
 
-def _run_one_cluster(stop: Event, log_level: str) -> Fault | None:
-    cluster, fault = SupervisedCluster(log_level), None
+def _run_one_cluster(stop: Event, log_level: str) -> str | None:
+    """Returns the fault that ended it."""
+    cluster, fault, is_stopping = SupervisedCluster(log_level), None, False
     try:
-        while not fault and not stop.wait(1):
+        while not fault and not is_stopping:
+            is_stopping = stop.wait(1)
             fault = cluster.fault()
         if not fault:
             cluster.ask_to_stop(SECONDS_TO_STOP)
     finally:
         cluster.kill()
-    # The task that may have killed its worker waits for django-q2's own, much later, retry.
-    suspect = cluster.vitals.last_task.get(fault.pid) if fault else None
     with _if_the_database_answers():
-        OrmQ.objects.filter(pk__in=cluster.vitals.held_tasks - {suspect}).update(
-            lock=timezone.now()
-        )
+        put_back(cluster.vitals.held_tasks, cluster.vitals.started_tasks if fault else ())
     return fault
 
 

@@ -15,8 +15,8 @@ class Vitals:
         self.roles: dict[int, str] = {}  # by process id
         self.busy: set[int] = set()
         self.held_tasks: set[int] = set()  # taken from the database's queue, and not yet done
-        self.last_task: dict[int, int] = {}  # by worker
-        self._tasks_started: Counter[int] = Counter()
+        self.started_tasks: set[int] = set()  # those among them
+        self._tasks_by_worker: Counter[int] = Counter()
         # When each last took a step, or had none to take.
         self._fine_at = dict.fromkeys(["sentinel", "pusher", "idle worker", "monitor"], now)
 
@@ -29,18 +29,19 @@ class Vitals:
                 self._fine_at["pusher"] = now
             case Step.STARTED:
                 self.busy.add(pid)
-                self.last_task[pid] = detail
-                self._tasks_started[pid] += 1
+                self.started_tasks.add(detail)
+                self._tasks_by_worker[pid] += 1
                 self._fine_at["idle worker"] = now
             case Step.FINISHED:
                 self.busy.discard(pid)
             case Step.ACKNOWLEDGED:
                 self.held_tasks.discard(detail)
+                self.started_tasks.discard(detail)
                 self._fine_at["monitor"] = now
 
     def is_recycled(self, pid: int) -> bool:
         """django-q2 retires each worker after so many tasks."""
-        return self._tasks_started[pid] >= Conf.RECYCLE and pid not in self.busy
+        return self._tasks_by_worker[pid] >= Conf.RECYCLE and pid not in self.busy
 
     def hanging(self, now: float) -> str | None:
         # The others are judged by what the sentinel says, so its own silence comes first.

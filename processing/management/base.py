@@ -45,7 +45,7 @@ class GleaneryCommand(BaseCommand):
             super().execute(*args, **options)
             self.stdout.flush()  # a full disk must show here, not when Python exits
         except DatabaseError as error:
-            raise CommandError(f"The database failed: {one_line(str(error))}.") from error
+            raise CommandError(f"The database failed: {one_line(str(error))}") from error
         except BrokenPipeError:
             # The reader, such as `head`, has had enough. Python would complain again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.factories import ArticleFactory
-from tests.processing.admin.test_article_list import LIST, QUEUE, page
+from tests.processing.admin.review.pages import LIST, QUEUE, page
 
 
 def labels(soup, selector="#menu a"):

@@ -122,14 +122,18 @@ post_execute.connect(deadlock)
     assert "The cluster's monitor has hung" in running.said()
 
 
-def test_repeated_deaths_back_off_and_a_deadly_task_is_not_hurried_back(gleanery):
+def test_repeated_deaths_back_off_and_the_task_that_causes_them_is_dropped(gleanery):
     running = gleanery()
-    for wait in (1, 2, 4):
-        async_task("signal.raise_signal", signal.SIGKILL)
-        wait_until(lambda: f"died. Starting a new cluster in {wait} s." in running.said())  # noqa: B023
-    task = async_task("math.floor", 2)
-    wait_until(Success.objects.filter(pk=task).exists)
-    assert running.said().count("Starting a new cluster") == 3
+    async_task("signal.raise_signal", signal.SIGKILL)
+    wait_until(lambda: "in 2 s." in running.said())
+    wait_until(Success.objects.filter(pk=async_task("math.floor", 2)).exists)
+    assert "in 4 s." not in running.said()
+
+    OrmQ.objects.update(lock=timezone.now())  # as django-q2's own wait ends
+    wait_until(lambda: "in 4 s." in running.said())
+    assert re.findall(r"new cluster in (\d+)", running.said()) == ["1", "2", "4"]
+    assert "Dropped the task signal.raise_signal" in running.said()
+    assert "signal.raise_signal" not in [task.func() for task in OrmQ.objects.all()]
 
 
 def test_a_recycled_worker_is_no_death(gleanery):
@@ -153,4 +157,5 @@ def test_stopping_does_not_wait_for_a_long_task_and_puts_it_back(gleanery):
     async_task("time.sleep", 600)
     wait_until(lambda: "'time.sleep'" in running.said())
     assert stops_whole(running)
-    assert OrmQ.objects.get().lock <= timezone.now()
+    [task] = [task for task in OrmQ.objects.all() if task.func() == "time.sleep"]
+    assert task.lock <= timezone.now()
