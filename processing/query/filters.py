@@ -120,12 +120,14 @@ class ArticleFilter:
         values: list[tuple[str, object]] = []
         if self._status == Status.TO_CHECK:
             values.append(("unchecked", True))
-        elif self._status in Verdict.values:
-            values.append(("verdict", self._status))
-        if self.verdict:
-            values.append(("verdict", choice(Verdict, self.verdict, "a verdict")))
         if self.checked is not None and self.checked != "":
             values.append(("unchecked", not yes_or_no(self.checked)))
+        # No index serves `iexact`, so the far smaller one of the unchecked is read.
+        verdict_is = "verdict__iexact" if ("unchecked", True) in values else "verdict"
+        if self._status in Verdict.values:
+            values.append((verdict_is, self._status))
+        if self.verdict:
+            values.append((verdict_is, choice(Verdict, self.verdict, "a verdict")))
         if self.reviewer:
             values.append(("username", username(self.reviewer)))
         if not (values or self.decided_since or self.decided_until):

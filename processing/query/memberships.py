@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Cast
 from django.db.models.lookups import IsNull
 
 from processing.db.hints import Likely
@@ -32,8 +33,11 @@ def waiting_by_topic() -> dict[UUID | None, int]:
     waiting = TopicMembership.objects.filter(topic=OuterRef("pk"), awaiting=True)
     stories = waiting.values("article__story").distinct()[: MOST_COUNTED + 1]
     counts: dict[UUID | None, int] = dict(Topic.objects.values_list("pk", _Count(stories)))
-    strays = Article.objects.filter(HAS_NO_TOPIC, awaiting=True).values("story").distinct()
-    return counts | {None: strays[: MOST_COUNTED + 1].count()}
+    # Without the cast, SQLite would read the whole archive in the order of its stories.
+    strays = Article.objects.filter(HAS_NO_TOPIC, awaiting=True).values_list(
+        Cast("story", TextField())
+    )
+    return counts | {None: strays.distinct()[: MOST_COUNTED + 1].count()}
 
 
 class _Count(Subquery):
