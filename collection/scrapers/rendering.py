@@ -42,7 +42,7 @@ def render_article(
     with _open(context, setting, download) as page:
         state, article = _wait_for(page, read, _is_final)
         if len(article.text) < LONGEST_NOTICE:  # it may be the page's apology for that error
-            page.raise_transient_error(of_any_origin=True)
+            page.raise_transient_error(of_any_origin=False)
     return _in_place_of(download, state), article
 
 

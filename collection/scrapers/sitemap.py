@@ -124,10 +124,10 @@ class SitemapScraper(BlogScraper):
     def _enqueue(self, parts: list[SitemapEntry]) -> None:
         state, met = self._state, set(self._state.met)
         new = list({part.url: timestamp(part) for part in parts if part.url not in met}.items())
-        if len(new) > (room := MAX_PARTS - len(met)):
+        if len(new) > (places := MAX_PARTS - len(met)):
             state.note_fault(f"Only the newest {MAX_PARTS:,} parts of the sitemap are read.")
-        state.queue += new[:room]
-        state.met += [url for url, _ in new[:room]]
+        state.queue += new[:places]
+        state.met += [url for url, _ in new[:places]]
 
     def _unseen_posts(self, file: SitemapFile, part: PartState, modified: int) -> list[Post]:
         """All of them when older posts are wanted, since those were seen but not listed."""

@@ -45,7 +45,7 @@ class Relay:
         self._cache: dict[str, Download] = {}
         self._first_answer: Download | None = None
         self._page_origin = ""
-        self._working_origins: set[str] = set()
+        self._live_origins: set[str] = set()
         self.reset_limits()
 
     async def attach(self, session: CDPSession) -> None:
@@ -56,7 +56,7 @@ class Relay:
 
     def expect(self, page: Download) -> None:
         """The page has been downloaded already, so going there asks for nothing."""
-        self._first_answer, self._working_origins = page, set()
+        self._first_answer, self._live_origins = page, set()
         self.is_muted = False
 
     def reset_limits(self) -> None:
@@ -65,9 +65,9 @@ class Relay:
         self._requests = self._bytes = 0
 
     def transient_error(self, *, of_any_origin: bool) -> FetchError | None:
-        """Why content may be missing for now. An origin that never worked may be a tracker's."""
+        """Why content may be missing for now. An origin that never answered may be a tracker's."""
         errors = self._transient_errors
-        origins = (origin for origin in errors if of_any_origin or origin in self._working_origins)
+        origins = (origin for origin in errors if of_any_origin or origin in self._live_origins)
         return next((errors[origin] for origin in origins), None)
 
     async def _on_request(self, event: dict[str, Any]) -> None:
@@ -101,7 +101,7 @@ class Relay:
         page = page or await self._fetch(request, is_page=True)
         if page.status not in REDIRECTS:
             self._page_origin = web_origin(checked(page).url)
-            self._working_origins.add(self._page_origin)
+            self._live_origins.add(self._page_origin)
         return page
 
     async def _resource(self, request: Request, kind: str) -> Download:
@@ -110,6 +110,7 @@ class Relay:
         answer = self._cache.get(key)
         try:
             answer = answer or await self._fetch(request, is_page=False)
+            self._live_origins.add(origin)
             if answer.status not in REDIRECTS:
                 checked(answer)
         except FetchError as error:
@@ -118,7 +119,6 @@ class Relay:
             if answer is None:
                 raise
             return answer  # the page's script may expect this status
-        self._working_origins.add(origin)
         cached_bytes = sum(each.body.size for each in self._cache.values())
         if key and cached_bytes + answer.body.size <= CACHE_BYTES:
             self._cache[key] = answer
