@@ -4,24 +4,36 @@ import shlex
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
 
+from collection.sources.preview.detection import detect
 from collection.sources.preview.drafts import Detection, NeedsBrowserError, SingleArticleError
+from collection.sources.preview.previewer import Previewer
 from collection.web.browser.installation import browser_problem
 from collection.web.client import ARXIV_QUERY
 from collection.web.errors import FetchError
 from processing.management.base import UsageError, program
+from processing.models import SourceType
 from processing.text.cleaning import one_line
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--type", type=str.lower, choices=SourceType.values, help="read it as this type"
+    )
     parser.add_argument("--browser", action="store_true", help="for pages built by JavaScript")
     parser.add_argument(
         "--path-prefix", default="", metavar="P", help="only a blog's posts under P, such as /news/"
     )
+
+
+def detect_as_asked(previewer: Previewer, address: str, options: dict[str, Any]) -> Detection:
+    how = {"use_browser": options["browser"], "path_prefix": options["path_prefix"]}
+    return detect(previewer, address, options["type"] or "", **how)
 
 
 def time_limit() -> float:
@@ -74,4 +86,11 @@ def _instead_of_an_article(error: SingleArticleError) -> str:
         f"  {program()} add_source {shlex.quote(one_line(url))}" for url in error.listing_urls
     ]
     site = ["To follow its site:", *follow] if follow else []
-    return "\n".join([str(error), *site, f"To store just this one, use `{program()} add_article`."])
+    return "\n".join(
+        [
+            str(error),
+            *site,
+            f"To store just this one, use `{program()} add_article`.",
+            "If it is a list of posts after all, add --type blog.",
+        ]
+    )

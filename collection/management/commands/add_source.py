@@ -4,11 +4,16 @@ from typing import Any
 
 from django.db import transaction
 
-from collection.management.detections import add_reading_options, describe, plain_errors, time_limit
+from collection.management.detections import (
+    add_reading_options,
+    describe,
+    detect_as_asked,
+    plain_errors,
+    time_limit,
+)
 from collection.models import ScraperSetting
 from collection.sources.editing import same_source
 from collection.sources.naming import FreeNames
-from collection.sources.preview.detection import detect
 from collection.sources.preview.drafts import draft
 from collection.sources.preview.previewer import open_previewer
 from collection.sources.topics import TopicPlanner
@@ -36,12 +41,7 @@ class Command(GleaneryCommand):
             source, found = draft(options["address"]), ""
             if not source.arxiv_query and not same_source(source):
                 with open_previewer(time_limit()) as previewer:
-                    detection = detect(
-                        previewer,
-                        options["address"],
-                        use_browser=options["browser"],
-                        path_prefix=options["path_prefix"],
-                    )
+                    detection = detect_as_asked(previewer, options["address"], options)
                 source, found = detection.source, describe(detection, ENTRIES_SHOWN) + "\n\n"
             with transaction.atomic():
                 if existing := same_source(source):

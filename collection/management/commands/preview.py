@@ -6,13 +6,17 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from collection.management.detections import add_reading_options, describe, plain_errors, time_limit
-from collection.sources.preview.detection import detect
+from collection.management.detections import (
+    add_reading_options,
+    describe,
+    detect_as_asked,
+    plain_errors,
+    time_limit,
+)
 from collection.sources.preview.drafts import Detection, draft
 from collection.sources.preview.previewer import open_previewer, open_saved_copy
 from collection.web.download import MEGABYTE, Body
 from processing.management.base import GleaneryCommand, UsageError
-from processing.models import SourceType
 from processing.text.cleaning import one_line
 
 
@@ -21,9 +25,6 @@ class Command(GleaneryCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("url", metavar="URL", help="a feed, a web page, or arxiv:CATEGORY")
-        parser.add_argument(
-            "--type", type=str.lower, choices=SourceType.values, help="read it as this type"
-        )
         parser.add_argument(
             "--file",
             type=Path,
@@ -43,13 +44,7 @@ class Command(GleaneryCommand):
             else:
                 opening = open_previewer(time_limit())
             with opening as previewer:
-                detection = detect(
-                    previewer,
-                    options["url"],
-                    options["type"] or "",
-                    use_browser=options["browser"],
-                    path_prefix=options["path_prefix"],
-                )
+                detection = detect_as_asked(previewer, options["url"], options)
         if options["json"]:
             self.stdout.write(json.dumps(_as_json(detection), indent=2))
         else:

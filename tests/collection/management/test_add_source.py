@@ -68,6 +68,8 @@ def test_an_article_is_not_added_as_a_blog(site):
         call_command("add_source", publish_article(site))
     assert f"add_source {site.url('/')}" in str(caught.value)
     assert not ScraperSetting.objects.exists()
+    call_command("add_source", publish_article(site), type="blog")
+    assert ScraperSetting.objects.get().source_type == "blog"
 
 
 def test_an_article_leads_to_its_sites_feed(site, capsys):
