@@ -1,7 +1,7 @@
 """When workers learn and score, and what becomes of the scores."""
 
 from datetime import timedelta
-from unittest.mock import Mock
+from unittest.mock import DEFAULT, Mock
 from uuid import UUID
 
 import pytest
@@ -17,6 +17,7 @@ from processing.ranking.tasks import keep_up
 from processing.review import decisions
 from tests.factories import ArticleFactory, TopicFactory, UserFactory
 from tests.processing.ranking.conftest import queue, score_of
+from tests.running import wait_until
 
 
 @pytest.fixture
@@ -68,11 +69,11 @@ def test_decisions_queue_one_task_and_learn_nothing_themselves(
 def test_a_decision_made_while_it_learns_keeps_its_score_and_is_learned_next(stock, judge, learn):
     articles = stock(TopicFactory(description="bees"))
     keep_up()
-    late, fit = articles["saws"][0], learn._mock_wraps
+    late = articles["saws"][0]
     before = score_of(late).value
     judge(articles["saws"][1])
 
-    learn.side_effect = lambda examples: judge(late) and fit(examples)
+    learn.side_effect = lambda examples: judge(late) and DEFAULT
     keep_up()
     assert (score_of(late).value, OrmQ.objects.count()) == (before, 1)
 
@@ -152,3 +153,12 @@ def test_only_old_walks_are_forgotten(db):
         WalkStep.objects.create(walk=walk, position=1, article_id=uuid7())
     keep_up()
     assert WalkStep.objects.get().walk == recent
+
+
+@pytest.mark.slow
+def test_a_real_worker_learns_from_a_decision(launch, stock, judge):
+    articles = stock()
+    keep_up()
+    launch("qcluster")
+    judge(articles["saws"][0])
+    wait_until(lambda: set(queue()[:2]) == set(articles["saws"][1:]))
