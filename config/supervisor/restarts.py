@@ -20,8 +20,8 @@ from config.installation import secret_key
 from config.supervisor.cluster import SupervisedCluster
 from config.supervisor.held_tasks import put_back
 
-LONGEST_WAIT = 60  # seconds; with the time to notice a hang, under two minutes
-STEADY_AFTER = 120  # a cluster that lived this long ends the back-off
+LONGEST_WAIT = 30  # seconds; with the time to notice a hang, under two minutes
+STEADY_AFTER = 60  # a cluster that lived this long ends the back-off
 SECONDS_TO_STOP = 5  # then tasks are killed, which each is safe against
 
 logger = logging.getLogger("gleanery.supervisor")
