@@ -1,3 +1,4 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 GRANTED_BY_0_1 = {
@@ -17,7 +18,7 @@ GRANTED_BY_0_1 = {
 }
 
 
-def record_existing_groups(apps, schema_editor):
+def record_existing_groups(apps: Apps, schema_editor: object) -> None:
     for group in apps.get_model("auth", "Group").objects.filter(name__in=GRANTED_BY_0_1):
         grants = GRANTED_BY_0_1[group.name]
         granted = [f"{verb}_{model}" for model, verbs in grants.items() for verb in verbs.split()]

@@ -43,12 +43,15 @@ def until_stopped() -> Iterator[None]:
 def supervising(log_level: str) -> Iterator[None]:
     """If the supervisor cannot go on, it ends the block and raises its reason."""
     stop = Event()
+
+    def interrupt(_: object) -> None:
+        if not stop.is_set():
+            os.kill(os.getpid(), signal.SIGTERM)
+
     with ThreadPoolExecutor(1) as thread:
         supervisor = thread.submit(_supervise, stop, log_level)
         try:
-            supervisor.add_done_callback(
-                lambda _: stop.is_set() or os.kill(os.getpid(), signal.SIGTERM)
-            )
+            supervisor.add_done_callback(interrupt)
             yield
         finally:
             stop.set()
