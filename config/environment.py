@@ -21,7 +21,12 @@ Default = TypeVar("Default")
 
 _PASSWORD = re.compile(r"^([\w+]+://[^:/]*:)(.*)@")
 
-load_dotenv(Path.cwd() / ".env", encoding="utf-8-sig", interpolate=False)
+try:
+    load_dotenv(Path.cwd() / ".env", encoding="utf-8-sig", interpolate=False)
+except UnicodeError:
+    raise ImproperlyConfigured("Save .env as UTF-8, and run in a UTF-8 locale.") from None
+except OSError as error:
+    raise ImproperlyConfigured(f"Cannot read .env: {error.strerror}.") from None
 
 
 def setting(name: str, parse: Callable[[str], T], default: Default) -> T | Default:

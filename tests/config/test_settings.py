@@ -12,8 +12,8 @@ from tests.running import MANAGE
 def manage(tmp_path):
     """Runs a command in an empty folder, with the given `.env` and no other settings."""
 
-    def run(dotenv, *arguments):
-        (tmp_path / ".env").write_bytes(dotenv.encode())
+    def run(dotenv, *arguments, encoding="utf-8"):
+        (tmp_path / ".env").write_bytes(dotenv.encode(encoding))
         return subprocess.run(
             [sys.executable, MANAGE, *arguments],
             env={"PATH": os.environ["PATH"], "GLEANERY_DATA_DIR": str(tmp_path / "data")},
@@ -78,6 +78,11 @@ def test_a_password_is_read_as_it_was_typed(password):
 def test_a_well_formed_address_is_left_alone(url, password, host):
     database = environment.database(url)
     assert (database["PASSWORD"], database["HOST"]) == (password, host)
+
+
+def test_a_file_in_another_encoding_is_named(manage):
+    result = manage("GLEANERY_WORKERS=2", "collect", encoding="utf-16")
+    assert (result.returncode, result.stderr[:19]) == (2, "Save .env as UTF-8,")
 
 
 def test_the_version_is_gleanerys(manage):

@@ -4,6 +4,7 @@ import pytest
 from django.contrib.auth.models import Group, Permission
 from django.db import OperationalError, connection
 from django.utils import timezone
+from django_q.signals import post_spawn
 
 from collection.models import EntryState, Heartbeat, ListedEntry
 from tests.factories import PASSWORD, ArticleFactory, SourceFactory, UserFactory
@@ -36,6 +37,17 @@ def test_health_reports_a_failing_database(client):
     with connection.execute_wrapper(fail):
         response = client.get("/health/")
     assert (response.status_code, response.json()["database"]) == (503, False)
+
+
+def test_a_heartbeat_that_cannot_be_written_does_not_end_the_worker():
+    def fail(execute, sql, *args):
+        if "heartbeat" in sql:
+            raise OperationalError("database is locked")
+        return execute(sql, *args)
+
+    with connection.execute_wrapper(fail):
+        post_spawn.send(sender="django_q")
+    assert not Heartbeat.objects.exists()
 
 
 def test_the_admin_warns_while_no_worker_runs(editor):
