@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import BooleanField, Func
 
 
-class Likely(Func):
+class Unselective(Func):
     """A condition that may hold for most rows.
 
     SQLite, which keeps no statistics, would take it to hold for few and sort them all, in place

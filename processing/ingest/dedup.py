@@ -3,14 +3,16 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from processing.models import Article, ArxivMetadata, DeletedArticle
+from processing.models import Alias, Article, ArxivMetadata, DeletedArticle
 from processing.models.url_hash import UrlHash
 
 
 class DedupService:
     def find_existing(self, url: str, entry_key: str = "") -> Article | None:
         url_hash = UrlHash.from_url(url, entry_key).value
-        return self.find_all([url_hash]).get(url_hash)
+        aliased = "" if entry_key else Alias.objects.resolve([url]).get(url, "")
+        found = self.find_all([url_hash, aliased])
+        return found.get(url_hash) or found.get(aliased)
 
     def needs_analysis(self, article: Article) -> bool:
         return not hasattr(article, "analysis")

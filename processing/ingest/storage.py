@@ -13,7 +13,7 @@ from processing.ingest.signals import late_copies_stored
 from processing.models import Article, ArxivMetadata, Origin, SourceType, Topic
 from processing.models.ids import uuid7
 from processing.search import index, topics
-from processing.search.entries import Entry, Heading, entry_of
+from processing.search.entries import Details, EntryWords, entry_of
 from processing.text.cleaning import one_line, storable
 from processing.text.preparation import LONGEST_CONTENT, Prepared, prepare, storable_content
 
@@ -133,8 +133,8 @@ def _article(event: ArticleScrapedEvent, text: Prepared, *, has_topic: bool) -> 
     return Article.from_db(DEFAULT_DB_ALIAS, _FIELDS, [values[name] for name in _FIELDS])
 
 
-def _entry(article: Article, paper: ArxivMetadata | None, text: Prepared) -> Entry:
-    heading = Heading(article.pk, article.title, article.url, article.metadata, article.authors)
+def _entry(article: Article, paper: ArxivMetadata | None, text: Prepared) -> EntryWords:
+    details = Details(article.pk, article.title, article.url, article.metadata, article.authors)
     if paper:
-        heading = heading._replace(arxiv_id=paper.arxiv_id, sections=paper.sections)
-    return entry_of(heading, text.words)
+        details = details._replace(arxiv_id=paper.arxiv_id, sections=paper.sections)
+    return entry_of(details, text.words)

@@ -7,13 +7,13 @@ from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Sub
 from django.db.models.functions import Cast
 from django.db.models.lookups import IsNull
 
-from processing.db.hints import Likely
+from processing.db.hints import Unselective
 from processing.models import Article, Topic
 from processing.models.membership import SourceMembership, TopicMembership
 
 MOST_COUNTED = 500  # going further would read more and more of the archive
 
-HAS_NO_TOPIC = Q(Likely(IsNull(F("topic"), True))) & ~Exists(
+HAS_NO_TOPIC = Q(Unselective(IsNull(F("topic"), True))) & ~Exists(
     TopicMembership.objects.filter(article=OuterRef("pk"))
 )
 

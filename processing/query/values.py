@@ -11,7 +11,7 @@ from django.db.models import F, Q, TextChoices
 from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 from django.utils import timezone
 
-from processing.db.hints import Likely
+from processing.db.hints import Unselective
 from processing.db.names import named
 from processing.models import Analysis, Origin, Topic
 from processing.text.cleaning import one_line
@@ -70,7 +70,7 @@ def period(field: str, since: Day, until: Day) -> Q:
     if start and end and start > end:
         raise ValidationError(f"The period ends ({until}) before it starts ({since}).")
     bounds = [(GreaterThanOrEqual, start), (LessThanOrEqual, end)]
-    return Q(*(Likely(compare(F(field), moment)) for compare, moment in bounds if moment))
+    return Q(*(Unselective(compare(F(field), moment)) for compare, moment in bounds if moment))
 
 
 def _moment(typed: date | str, time_of_day: time) -> datetime:

@@ -9,12 +9,12 @@ from processing.text.identifiers import identifiers
 from processing.text.words import spaced_words
 
 
-class Entry(NamedTuple):
+class EntryWords(NamedTuple):
     article: UUID
     words: str
 
 
-class Heading(NamedTuple):
+class Details(NamedTuple):
     """What is searched of an article beside its content."""
 
     pk: UUID
@@ -28,22 +28,22 @@ class Heading(NamedTuple):
     analysis: Any = None
 
 
-HEADING_FIELDS = (
+DETAIL_FIELDS = (
     *("pk", "title", "url", "metadata", "authors", "arxiv__arxiv_id", "arxiv__authors"),
     *(SECTIONS, *ANALYSIS),
 )
 
 
-def entry_of(heading: Heading, content_words: str) -> Entry:
-    title = spaced_words(heading.title)
-    metadata = heading.metadata if isinstance(heading.metadata, dict) else {}
-    authors = dict.fromkeys(strings_in([heading.authors, heading.paper_authors]))
+def entry_of(details: Details, content_words: str) -> EntryWords:
+    title = spaced_words(details.title)
+    metadata = details.metadata if isinstance(details.metadata, dict) else {}
+    authors = dict.fromkeys(strings_in([details.authors, details.paper_authors]))
     parts = [
         TITLE_MARK + title.replace(" ", f" {TITLE_MARK}"),
         title,
-        *identifiers(heading.url, heading.arxiv_id, metadata.get("doi")),
-        *map(spaced_words, [*authors, *strings_in(heading.analysis)]),
+        *identifiers(details.url, details.arxiv_id, metadata.get("doi")),
+        *map(spaced_words, [*authors, *strings_in(details.analysis)]),
         content_words,
-        *map(spaced_words, strings_in(heading.sections)),
+        *map(spaced_words, strings_in(details.sections)),
     ]
-    return Entry(heading.pk, f" {BREAK} ".join(["", *parts, ""]))
+    return EntryWords(details.pk, f" {BREAK} ".join(["", *parts, ""]))

@@ -14,7 +14,7 @@ from processing.db.locks import take_turn
 from processing.models import Article, SearchEntry, TextChange
 from processing.search import topics
 from processing.search.engines import engine
-from processing.search.entries import HEADING_FIELDS, Entry, Heading, entry_of
+from processing.search.entries import DETAIL_FIELDS, Details, EntryWords, entry_of
 from processing.search.texts import ANALYSIS
 from processing.text.words import spaced_words
 
@@ -23,7 +23,7 @@ BATCH = 200
 _TURN = "search index"  # or an older reading of a text could be written over a newer one
 
 
-def add(entries: Sequence[Entry]) -> None:
+def add(entries: Sequence[EntryWords]) -> None:
     """For articles that this transaction is about to create."""
     _write(entries, with_lexemes=not engine().can_put_off_lexemes())
 
@@ -69,18 +69,20 @@ def _refresh(ids: set[UUID]) -> None:
     topics.sort_in(entries, are_new=False)
 
 
-def _write(entries: Sequence[Entry], with_lexemes: bool = True, **on_conflict: list[str]) -> None:
+def _write(
+    entries: Sequence[EntryWords], with_lexemes: bool = True, **on_conflict: list[str]
+) -> None:
     lexemes = engine().lexemes
     rows = ((*entry, lexemes(entry.words) if with_lexemes else "") for entry in entries)
     bulk.insert(SearchEntry, ["article", "words", "lexemes"], rows, **on_conflict)
 
 
-def _read(ids: Collection[UUID]) -> list[Entry]:
+def _read(ids: Collection[UUID]) -> list[EntryWords]:
     articles = Article.objects.filter(pk__in=ids).order_by("scraped_at", "pk")
     return [
         entry_of(
-            Heading(*row[: -len(ANALYSIS)])._replace(analysis=row[-len(ANALYSIS) :]),
+            Details(*row[: -len(ANALYSIS)])._replace(analysis=row[-len(ANALYSIS) :]),
             spaced_words(content),
         )
-        for content, *row in articles.values_list("content", *HEADING_FIELDS)
+        for content, *row in articles.values_list("content", *DETAIL_FIELDS)
     ]

@@ -1,7 +1,6 @@
 """Searches a list of articles."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -16,22 +15,8 @@ from processing.search.texts import ANALYSIS, SECTIONS, read_texts
 from processing.text.identifiers import JOINT
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
-    article: Article
-    snippet: Snippet  # pieces of plain text, each with whether it is a match
-
-
-def find(articles: QuerySet[Article], typed: str, *, offset: int, limit: int) -> list[Hit]:
-    """One page of the articles that match, best first, loaded as the queryset would load them."""
-    ids = best(articles, typed, offset=offset, limit=limit)
-    found = {article.pk: article for article in articles.filter(pk__in=ids).order_by()}
-    snippets = snippets_for(ids, typed)
-    return [Hit(found[pk], snippets[pk]) for pk in ids if pk in found and pk in snippets]
-
-
 def best(articles: QuerySet[Article], typed: str, *, offset: int = 0, limit: int) -> list[UUID]:
-    """The ids of the articles that `find` lists."""
+    """The ids of one page of the articles that match, best first."""
     if not (query := parse(typed)):
         return []
     catch_up()
@@ -41,7 +26,7 @@ def best(articles: QuerySet[Article], typed: str, *, offset: int = 0, limit: int
 def matching(
     articles: QuerySet[Article], typed: str, *, one_by_one: bool = False
 ) -> QuerySet[Article]:
-    """Every article that `find` would list, in the queryset's own order.
+    """Every article that matches, in the queryset's own order.
 
     The index lists all of the archive's matches. To ask about a few articles, go `one_by_one`.
     """

@@ -10,7 +10,7 @@ from processing.db.locks import take_turn
 from processing.models import SearchEntry, Topic
 from processing.models.membership import TopicMembership
 from processing.search.engines import engine
-from processing.search.entries import Entry
+from processing.search.entries import EntryWords
 from processing.search.query import parse
 
 ARTICLES_AT_ONCE = 10_000  # under a second's work, for which other writers wait
@@ -19,7 +19,7 @@ ARTICLES_AT_ONCE = 10_000  # under a second's work, for which other writers wait
 _TURN = "topic searches"
 
 
-def sort_in(entries: Sequence[Entry], *, are_new: bool) -> None:
+def sort_in(entries: Sequence[EntryWords], *, are_new: bool) -> None:
     """Tries every topic's search on these articles, in the transaction that indexes them."""
     take_turn(_TURN)
     searches = Topic.objects.exclude(search="").values_list("pk", "search")

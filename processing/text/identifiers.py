@@ -50,4 +50,8 @@ def _doi(text: str) -> str:
 
 
 def _word(address: str) -> str:
-    return f" {spaced_words(address)} ".replace(" ", JOINT)[:LONGEST]
+    """Its end is marked, and the host's doubly, so that a prefix stands for all below it."""
+    host, _, path = address.partition("/")
+    return JOINT.join(["", *spaced_words(host).split(), "", *spaced_words(path).split(), ""])[
+        :LONGEST
+    ]

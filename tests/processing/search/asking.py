@@ -1,10 +1,12 @@
 from processing.models import Article
-from processing.search import find, matching
+from processing.search import best, matching
 
 
 def titles(query, articles=None):
-    """The titles found, best first. Both ways of searching must agree on which they are."""
+    """The titles found, best first. Every way of searching must agree on which they are."""
     articles = Article.objects.all() if articles is None else articles
-    found = [hit.article.title for hit in find(articles, query, offset=0, limit=100)]
-    assert sorted(found) == sorted(article.title for article in matching(articles, query))
-    return found
+    ids = best(articles, query, limit=100)
+    found = {article.pk: article.title for article in matching(articles, query)}
+    one_by_one = matching(articles, query, one_by_one=True).values_list("pk", flat=True)
+    assert sorted(ids) == sorted(found) == sorted(one_by_one)
+    return [found[pk] for pk in ids]

@@ -24,6 +24,7 @@ def archive(request):
         EventFactory(title="Old", url="https://arxiv.org/abs/hep-th/9901001"),
         EventFactory(title="Post", url="https://www.blog.example/2026/tides?p=12"),
         EventFactory(title="Journal", url="https://journal.example/doi/10.5555/42.7"),
+        EventFactory(title="Namesake", url="https://blog.example.test/2026"),
         EventFactory(title="Citing", content="See 2613.01234, as the blog says."),
     ]
     ProcessScrapedArticleUseCase().execute_many(events)
@@ -52,6 +53,7 @@ def test_an_article_is_found_by_its_authors_ids_and_addresses(archive):
         "https://blog.example/2026/tides?p=1": [],
         "https://short.example/x1": ["Post"],
         "blog.example": ["Post"],
+        "blog.example/2026": ["Post"],
         "blog": ["Citing"],
         "tides": [],
         "https://[": [],

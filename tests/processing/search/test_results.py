@@ -1,11 +1,13 @@
+import random
+
 import pytest
 from django.db import connection
-from django.db.models import Value
 from django.test.utils import CaptureQueriesContext
 
 from processing.ingest.use_cases import ProcessScrapedArticleUseCase
-from processing.models import Article
-from processing.search import catch_up, find, matches, postgresql, ranking, sqlite
+from processing.models import Article, SearchEntry
+from processing.search import best, catch_up, matches, postgresql, ranking, snippets_for, sqlite
+from processing.search.query import parse
 from tests.factories import AnalysisFactory, ArticleFactory, ArxivMetadataFactory, EventFactory
 from tests.processing.search.asking import titles
 
@@ -86,6 +88,25 @@ def test_anything_typed_is_a_valid_query(archive):
     assert [query for query in odd + syntax + long if titles(query)] == []
 
 
+def test_a_topic_gathers_what_its_search_finds_however_the_search_is_put_together(archive):
+    pieces = ["apple", "sold", '"red apples"', "spe*", "京", "OR", "OR", "NOT", "-", "(", "(", ")"]
+    shuffler = random.Random(1)
+    catch_up()
+    entries = SearchEntry.objects.values_list("article__title", "words")
+    for _ in range(40):
+        typed = " ".join(shuffler.choices(pieces, k=9)).replace("- ", "-")
+        gathered = [title for title, words in entries if (q := parse(typed)) and q.matches(words)]
+        assert sorted(titles(typed)) == sorted(gathered), typed
+
+
+def test_the_deepest_brackets_and_the_most_words_are_within_the_databases_limits(archive):
+    nested = "pear OR -(sold fig OR -(" * 20
+    assert titles(nested + " OR ".join(["fig"] * 50) + " plum")
+    assert titles(
+        " OR ".join(f"{a}{b}ches" for a in "abcdefghij" for b in "abcdefghi") + " OR sold"
+    )
+
+
 def test_sections_and_analyses_are_searched_but_not_their_json():
     paper = ArxivMetadataFactory(article__title="Paper", sections={"Method": "We use\nlasers."})
     AnalysisFactory(article=paper.article, summary="Sound", key_points=["Très bon"], tags=["光学"])
@@ -144,8 +165,8 @@ def test_pages_list_each_match_within_the_filter_once(small_limits, kept):
         ArticleFactory(title=f"{'Otter' * (n % 3 == 0)} {n}", content="otter") for n in range(14)
     ]
     articles = Article.objects.filter(pk__in=[article.pk for article in made[:kept]])
-    pages = [find(articles, "otter", offset=offset, limit=4) for offset in range(0, 20, 4)]
-    listed = [hit.article.title for page in pages for hit in page]
+    pages = [best(articles, "otter", offset=offset, limit=4) for offset in range(0, 20, 4)]
+    listed = [Article.objects.get(pk=pk).title for page in pages for pk in page]
     assert listed == titles("otter", articles)
     assert len(listed) == kept
 
@@ -156,18 +177,15 @@ def test_an_old_title_outranks_many_newer_texts(small_limits):
     assert titles("otter")[0] == "Otter"
 
 
-def test_hits_are_loaded_as_the_queryset_asks(archive):
-    articles = Article.objects.defer("content").annotate(mark=Value(7))
-    [hit] = find(articles, "sold", offset=0, limit=5)
-    assert (hit.article.mark, hit.article.get_deferred_fields()) == (7, {"content"})
-
-
 def test_the_number_of_queries_does_not_grow_with_the_hits():
     ArxivMetadataFactory.create_batch(8, sections={"A": "otter"})
     catch_up()
     counts = set()
     for limit in (1, 8):
         with CaptureQueriesContext(connection) as queries:
-            assert len(find(Article.objects.all(), "otter", offset=0, limit=limit)) == limit
+            assert (
+                len(snippets_for(best(Article.objects.all(), "otter", limit=limit), "otter"))
+                == limit
+            )
         counts.add(len(queries))
     assert len(counts) == 1

@@ -1,7 +1,6 @@
 import pytest
 
-from processing.models import Article
-from processing.search import find
+from processing.search import snippets_for
 from processing.search.query import parse
 from processing.search.snippets import LENGTH, STRETCH, around_matches
 from tests.factories import AnalysisFactory, ArxivMetadataFactory
@@ -63,5 +62,4 @@ def test_the_snippet_comes_from_the_part_that_matched(query, expected):
         article__title="Optics", article__content="The abstract.", sections={"A": "With lasers."}
     )
     AnalysisFactory(article=paper.article, summary="Sound work.")
-    [hit] = find(Article.objects.all(), query, offset=0, limit=5)
-    assert marked(hit.snippet) == expected
+    assert marked(snippets_for([paper.article_id], query)[paper.article_id]) == expected
