@@ -11,6 +11,7 @@ LISTED_BY_ANOTHER = """
     JOIN processing_article article ON article.url_hash = entry.url_hash
     WHERE entry.state IN ('duplicate', 'refetch', 'stored')
     AND article.origin_id != source.origin_id"""
+COPIED = ("scraped_at", "awaiting", "story")
 AT_ONCE = 500
 
 
@@ -26,7 +27,7 @@ def join(apps, schema_editor):
         pairs = [(Article._meta.pk.to_python(pk), source) for pk, source in cursor.fetchall()]
     for start in range(0, len(pairs), AT_ONCE):
         some = pairs[start : start + AT_ONCE]
-        articles = Article.objects.only("scraped_at", "awaiting").in_bulk(dict(some))
+        articles = Article.objects.only(*COPIED).in_bulk(dict(some))
         kept = [(articles[pk], sources[s]) for pk, s in some if keeps(sources[s], articles[pk])]
         SourceMembership.objects.bulk_create(
             (SourceMembership(origin_id=s.origin_id, **copied(a)) for a, s in kept),
@@ -49,7 +50,7 @@ def keeps(source, article):
 
 
 def copied(article):
-    return {"article": article, "scraped_at": article.scraped_at, "awaiting": article.awaiting}
+    return {"article": article} | {name: getattr(article, name) for name in COPIED}
 
 
 class Migration(migrations.Migration):

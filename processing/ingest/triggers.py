@@ -9,22 +9,23 @@ from django.dispatch import receiver
 
 from processing.db import triggers
 from processing.db.triggers import Trigger
+from processing.models.membership import COPIED
 
 _ARTICLES = "processing_article"
 _SOURCES, _TOPICS = "processing_sourcemembership", "processing_topicmembership"
+_COLUMNS, _VALUES = ", ".join(COPIED), ", ".join(f"new.{column}" for column in COPIED)
 
 _JOIN_FIRST = f"""
-    INSERT INTO {_SOURCES} (article_id, origin_id, scraped_at, awaiting)
-    VALUES (new.id, new.origin_id, new.scraped_at, new.awaiting) ON CONFLICT DO NOTHING;
-    INSERT INTO {_TOPICS} (article_id, topic_id, scraped_at, awaiting, listed)
-    SELECT new.id, new.topic_id, new.scraped_at, new.awaiting, TRUE WHERE new.topic_id IS NOT NULL
+    INSERT INTO {_SOURCES} (article_id, origin_id, {_COLUMNS})
+    VALUES (new.id, new.origin_id, {_VALUES}) ON CONFLICT DO NOTHING;
+    INSERT INTO {_TOPICS} (article_id, topic_id, listed, {_COLUMNS})
+    SELECT new.id, new.topic_id, TRUE, {_VALUES} WHERE new.topic_id IS NOT NULL
     ON CONFLICT (article_id, topic_id) DO UPDATE SET listed = TRUE;"""
 _LEAVE_FIRST = f"""
     DELETE FROM {_SOURCES} WHERE article_id = old.id AND origin_id = old.origin_id;
     DELETE FROM {_TOPICS} WHERE article_id = old.id AND topic_id = old.topic_id;"""
 _COPY = "".join(
-    f"UPDATE {table} SET scraped_at = new.scraped_at, awaiting = new.awaiting"
-    " WHERE article_id = new.id;"
+    f"UPDATE {table} SET ({_COLUMNS}) = ({_VALUES}) WHERE article_id = new.id;"
     for table in (_SOURCES, _TOPICS)
 )
 
@@ -37,7 +38,7 @@ TRIGGERS = (
         _LEAVE_FIRST + _JOIN_FIRST,
         columns=("origin_id", "topic_id"),
     ),
-    Trigger("copy_to_memberships", _ARTICLES, "UPDATE", _COPY, columns=("scraped_at", "awaiting")),
+    Trigger("copy_to_memberships", _ARTICLES, "UPDATE", _COPY, columns=COPIED),
 )
 
 

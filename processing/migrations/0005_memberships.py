@@ -49,6 +49,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("scraped_at", models.DateTimeField(null=True)),
                 ("awaiting", models.BooleanField()),
+                ("story", models.UUIDField()),
                 (
                     "pk",
                     models.CompositePrimaryKey(
@@ -95,6 +96,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("scraped_at", models.DateTimeField(null=True)),
                 ("awaiting", models.BooleanField()),
+                ("story", models.UUIDField()),
                 (
                     "pk",
                     models.CompositePrimaryKey(
@@ -133,7 +135,7 @@ class Migration(migrations.Migration):
                     models.Index(fields=["topic", "scraped_at", "article"], name="topic_order"),
                     models.Index(
                         condition=models.Q(("awaiting", True)),
-                        fields=["topic", "scraped_at", "article"],
+                        fields=["topic", "scraped_at", "article", "story"],
                         name="topic_queue",
                     ),
                 ],

@@ -7,11 +7,11 @@ LEAVE_QUEUE = """
     UPDATE processing_article SET awaiting = FALSE
     WHERE awaiting AND id IN (SELECT article_id FROM processing_analysis)"""
 JOIN_SOURCE = """
-    INSERT INTO processing_sourcemembership (article_id, origin_id, scraped_at, awaiting)
-    SELECT id, origin_id, scraped_at, awaiting FROM processing_article"""
+    INSERT INTO processing_sourcemembership (article_id, origin_id, story, scraped_at, awaiting)
+    SELECT id, origin_id, story, scraped_at, awaiting FROM processing_article"""
 JOIN_TOPIC = """
-    INSERT INTO processing_topicmembership (article_id, topic_id, scraped_at, awaiting, listed)
-    SELECT id, topic_id, scraped_at, awaiting, TRUE FROM processing_article
+    INSERT INTO processing_topicmembership (article_id, topic_id, story, scraped_at, awaiting, listed)
+    SELECT id, topic_id, story, scraped_at, awaiting, TRUE FROM processing_article
     WHERE topic_id IS NOT NULL"""
 LEAVE_ALL = ["DELETE FROM processing_sourcemembership", "DELETE FROM processing_topicmembership"]
 

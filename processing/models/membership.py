@@ -16,15 +16,17 @@ from processing.models.origin import Origin
 from processing.models.topic import Topic
 
 PAIRS_AT_ONCE = 1000
+COPIED = ("scraped_at", "awaiting", "story")
 
 # Checking the article's key as well would slow storing, and a stray row shows in no list.
 _UNCHECKED: dict[str, Any] = {"db_index": False, "db_constraint": False}
 
 
 class Membership(models.Model):
-    # The article's, so that one index gives a topic's or a source's list in order.
+    # The article's, so that one index gives a topic's or a source's list in order, or counts it.
     scraped_at = models.DateTimeField(null=True)
     awaiting = models.BooleanField()
+    story = models.UUIDField()
 
     OWNER: ClassVar[str]
 
@@ -40,11 +42,11 @@ class Membership(models.Model):
             with transaction.atomic(savepoint=False):
                 # Locked, or a decision taken at this moment would miss the new rows.
                 articles = Article.objects.filter(pk__in=dict(some)).select_for_update(no_key=True)
-                rows = articles.order_by("pk").values_list("pk", "scraped_at", "awaiting")
+                rows = articles.order_by("pk").values_list("pk", *COPIED)
                 copied = {pk: (*row, *values.values()) for pk, *row in rows}
                 bulk.insert(
                     cls,
-                    ["article", cls.OWNER, "scraped_at", "awaiting", *values],
+                    ["article", cls.OWNER, *COPIED, *values],
                     [(pk, owner, *copied[pk]) for pk, owner in some if pk in copied],
                     unique=["article", cls.OWNER],
                     update=update,
@@ -87,7 +89,7 @@ class TopicMembership(Membership):
         indexes = [
             models.Index(fields=["topic", "scraped_at", "article"], name="topic_order"),
             models.Index(
-                fields=["topic", "scraped_at", "article"],
+                fields=["topic", "scraped_at", "article", "story"],
                 condition=models.Q(awaiting=True),
                 name="topic_queue",
             ),

@@ -13,8 +13,9 @@ from processing.models.membership import SourceMembership, TopicMembership
 
 MOST_COUNTED = 500  # going further would read more and more of the archive
 
-HAS_NO_TOPIC = Q(Unselective(IsNull(F("topic"), True))) & ~Exists(
-    TopicMembership.objects.filter(article=OuterRef("pk"))
+HAS_NO_TOPIC = Q(
+    Unselective(IsNull(F("topic"), True)),
+    ~Exists(TopicMembership.objects.filter(article=OuterRef("pk"))),
 )
 
 
@@ -31,7 +32,7 @@ def source_names(ids: Collection[UUID]) -> dict[UUID, list[str]]:
 def waiting_by_topic() -> dict[UUID | None, int]:
     """How many stories wait in each topic, and in none. Counting stops one past MOST_COUNTED."""
     waiting = TopicMembership.objects.filter(topic=OuterRef("pk"), awaiting=True)
-    stories = waiting.values("article__story").distinct()[: MOST_COUNTED + 1]
+    stories = waiting.values("story").distinct()[: MOST_COUNTED + 1]
     counts: dict[UUID | None, int] = dict(Topic.objects.values_list("pk", _Count(stories)))
     # Without the cast, SQLite would read the whole archive in the order of its stories.
     strays = Article.objects.filter(HAS_NO_TOPIC, awaiting=True).values_list(

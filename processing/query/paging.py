@@ -80,7 +80,9 @@ class Walk:
         """Where an article stands or would stand. A ranked list needs another of its cursors."""
         if isinstance(self._pager, ByTime):
             return self._pager.cursor_of(ArticleFilter().apply(Article.objects.filter(pk=pk)))
-        step = near and WalkStep.objects.filter(walk=near.walk, article_id=pk).first()
+        if not (near and near.walk):
+            return None
+        step = WalkStep.objects.filter(walk=near.walk, article_id=pk).first()
         return cursor_at(step) if step else None
 
     def ids(self) -> Iterator[UUID]:

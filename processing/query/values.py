@@ -26,7 +26,7 @@ _ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "
 def ids_named(model: type[Topic] | type[Origin], typed: str) -> list[Any]:
     """By a name in any letter case, or else by an id."""
     name, rows = one_line(str(typed)), model.objects.all()
-    found = list(named(rows, name).values_list("pk", flat=True))  # type: ignore[misc]
+    found = list(named(rows, name).values_list("pk", flat=True))
     with suppress(ValidationError, ValueError):  # it is no id either
         found = found or list(rows.filter(pk=name).values_list("pk", flat=True))
     if not found:

@@ -14,6 +14,7 @@ from processing.models import Article, Topic
 from processing.query import memberships
 from processing.query.filters import ArticleFilter
 from processing.query.memberships import source_names, topic_names, waiting_by_topic
+from processing.stories import detach
 from tests.factories import (
     AnalysisFactory,
     ArticleFactory,
@@ -90,10 +91,12 @@ def test_a_changed_first_topic_is_followed():
 def test_waiting_stories_are_counted_up_to_a_limit(monkeypatch):
     monkeypatch.setattr(memberships, "MOST_COUNTED", 2)
     small, large = TopicFactory.create_batch(2)
-    ArticleFactory(topic=small, story=ArticleFactory(topic=small).story)
+    copy = ArticleFactory(topic=small, story=ArticleFactory(topic=small).story)
     ArticleFactory.create_batch(5, topic=large)
     ArticleFactory()
     assert waiting_by_topic() == {small.pk: 1, large.pk: 3, None: 1}
+    detach(copy)
+    assert waiting_by_topic()[small.pk] == 2
 
 
 def test_deleting_a_topic_leaves_its_articles_their_other_topics(monkeypatch):
