@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from collection.admin.pages import page
 from collection.models import ListedEntry
-from collection.sources import on_demand
+from collection.sources import retrying
 from collection.sources.explain import explain
 from collection.sources.explain.answers import Disposition
 
@@ -46,7 +46,7 @@ def try_again(request: HttpRequest, model_admin: Any, pk: int) -> HttpResponse:
         raise PermissionDenied
     row = ListedEntry.objects.filter(pk=pk)
     entry = get_object_or_404(row)
-    if on_demand.retry_entries(row):
+    if retrying.retry_entries(row):
         messages.success(request, "It will be tried again in the background.")
     elif not entry.source.enabled:
         messages.warning(request, "It cannot be tried while its source is switched off.")

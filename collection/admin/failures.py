@@ -14,7 +14,7 @@ from django.utils.text import Truncator
 
 from collection.admin.records import ConditionFilter, RecordAdmin, badge, day_and_time
 from collection.models import Run, ScraperSetting
-from collection.sources import on_demand
+from collection.sources import retrying
 from processing import analysis
 from processing.models import FailedTask, Origin, Stage
 from processing.models.failure import FailedTaskQuerySet
@@ -125,7 +125,7 @@ class FailureAdmin(RecordAdmin):
 
     @admin.action(description="Retry", permissions=["act"])
     def retry(self, request: HttpRequest, failures: FailedTaskQuerySet) -> None:
-        chosen, count = failures.count(), on_demand.retry(failures)
+        chosen, count = failures.count(), retrying.retry(failures)
         if count:
             messages.success(request, f"{_failures(count)} will be tried again in the background.")
         if count < chosen:
@@ -137,7 +137,7 @@ class FailureAdmin(RecordAdmin):
 
     @admin.action(description="Resolve", permissions=["act"])
     def resolve(self, request: HttpRequest, failures: FailedTaskQuerySet) -> None:
-        chosen, count = failures.unresolved().count(), on_demand.resolve(failures)
+        chosen, count = failures.unresolved().count(), retrying.resolve(failures)
         if count or not chosen:
             messages.success(
                 request, f"{_failures(count)} marked as resolved, and no longer tried."

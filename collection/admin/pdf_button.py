@@ -10,13 +10,13 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from collection.admin.pages import TEMPLATES, go_back
-from collection.sources import on_demand
+from collection.sources import pdf_requests
 from processing.models import Article
 
 
 def markup(request: HttpRequest, article: Article) -> str:
-    is_requested = on_demand.pdf_is_requested(article)
-    if not is_requested and not (_may_ask(request) and on_demand.can_fetch_pdf(article)):
+    is_requested = pdf_requests.pdf_is_requested(article)
+    if not is_requested and not (_may_ask(request) and pdf_requests.can_fetch_pdf(article)):
         return ""
     context = {"article": article, "is_requested": is_requested}
     return render_to_string(f"{TEMPLATES}/pdf_button.html", context, request)
@@ -27,7 +27,7 @@ def press(request: HttpRequest, object_id: UUID) -> HttpResponse:
     if not _may_ask(request):
         raise PermissionDenied
     article = get_object_or_404(Article, pk=object_id)
-    if not on_demand.pdf_is_requested(article) and not on_demand.fetch_pdf(article):
+    if not pdf_requests.pdf_is_requested(article) and not pdf_requests.fetch_pdf(article):
         messages.warning(request, "There is no PDF left to fetch for this article.")
     return go_back(request, "admin:processing_article_change", object_id)
 

@@ -1,29 +1,21 @@
-"""What people ask of the workers: collect now, collect older posts, fetch again, retry."""
+"""What editors ask of the workers: collect now, collect older posts, fetch again."""
 
-from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django_q.tasks import async_task
 
 from collection.models import EntryState, ListedEntry, Reason, ScraperSetting
-from collection.models.entry import UNFINISHED
-from collection.pipeline import retries, single
-from collection.pipeline.identity import link_key
 from collection.pipeline.paging_state import PagingState
 from collection.scrapers.factory import scraper_class
-from processing import analysis
 from processing.db.batches import batches
-from processing.delivery.webhooks import sending
 from processing.ingest.announcements import announce
 from processing.ingest.dedup import DedupService
-from processing.models import Article, FailedTask, Stage, TextSource
+from processing.models import Article, TextSource
 
 _AT_ONCE = 200
-_OPEN = (*UNFINISHED, EntryState.FAILED)
 _NO_PAGE = (Reason.NO_LINK, Reason.SHARED_LINK, Reason.COMPLETE)
 
 
@@ -74,107 +66,8 @@ def fetch_again(articles: QuerySet[Article]) -> int:
     return queued
 
 
-def can_fetch_pdf(article: Article) -> bool:
-    has_pdf = hasattr(article, "arxiv") and article.arxiv.pdf_available
-    return not has_pdf and bool(single.pdf_job(article))
-
-
-def pdf_is_requested(article: Article) -> bool:
-    return _entries_of(article).filter(state=EntryState.REFETCH).exists()
-
-
-@transaction.atomic
-def fetch_pdf(article: Article) -> bool:
-    """Has one paper's PDF fetched, whatever its source's settings. False if it lacks none."""
-    if not can_fetch_pdf(article):
-        return False
-    if entry := _entries_of(article).order_by("pk").first():
-        entry.state, entry.job = EntryState.REFETCH, single.pdf_job(article)
-        entry.save(update_fields=["state", "job"])
-        # Not `collect_now`, which would list the source again as well.
-        ScraperSetting.objects.filter(pk=entry.source_id).update(unfinished=True)
-        transaction.on_commit(lambda: async_task("collection.tasks.collect_due"))
-    else:
-        transaction.on_commit(
-            lambda: async_task("collection.pipeline.single.attach_pdf", article.url_hash)
-        )
-    return True
-
-
-@transaction.atomic
-def retry(failures: QuerySet[FailedTask]) -> int:
-    """Tries again in the way that suits each stage. Returns how many will be tried."""
-    rows = list(failures)
-    tried = 0
-    for some in batches(rows, _AT_ONCE):
-        by_stage = {stage: [row for row in some if row.stage == stage] for stage in Stage}
-        origins = [row.origin_id for row in by_stage[Stage.DISCOVER]]
-        tried += collect_now(ScraperSetting.objects.filter(origin__in=origins))
-        tried += _retry_pages(by_stage[Stage.FETCH] + by_stage[Stage.STORE])
-        if hashes := [row.url_hash for row in by_stage[Stage.RECEIVER]]:
-            transaction.on_commit(partial(async_task, f"{__name__}.announce_again", hashes))
-            tried += len(hashes)
-        if analysis.is_on():
-            tried += analysis.retry([row.url_hash for row in by_stage[Stage.ANALYSE]])
-        tried += sending.retry(by_stage[Stage.WEBHOOK])
-    return tried
-
-
-@transaction.atomic
-def retry_entries(entries: QuerySet[ListedEntry]) -> int:
-    """Has entries that wait, or were given up, fetched now. Returns how many."""
-    wanted = ListedEntry.objects.filter(
-        pk__in=entries.values("pk"), source__enabled=True, state__in=_OPEN
-    )
-    count = wanted.count()
-    collect_now(ScraperSetting.objects.filter(pk__in=wanted.values("source")))
-    wanted.filter(state=EntryState.FAILED).update(
-        state=EntryState.WAITING, failing_since=timezone.now()
-    )
-    return count
-
-
-@transaction.atomic
-def resolve(failures: QuerySet[FailedTask]) -> int:
-    """Closes the failures, and stops trying their pages. Returns how many were closed.
-
-    A source that is still being tried, and failing, would only open its failure again.
-    """
-    failing = ScraperSetting.objects.enabled().exclude(last_error="").values("origin")
-    rows = list(failures.filter(resolved_at=None).exclude(stage=Stage.DISCOVER, origin__in=failing))
-    for some in batches(rows, _AT_ONCE):
-        entries = _entries_behind([row for row in some if row.stage in (Stage.FETCH, Stage.STORE)])
-        retries.stop_trying(entries.filter(failing_since__isnull=False))
-        FailedTask.objects.filter(pk__in=[row.pk for row in some]).resolve()
-    return len(rows)
-
-
 def announce_again(url_hashes: list[str]) -> None:
     announce(list(DedupService().find_all(url_hashes).values()))
-
-
-def _retry_pages(failures: Sequence[FailedTask]) -> int:
-    entries = _entries_behind(failures)
-    still_open = set(entries.filter(state__in=_OPEN).values_list("url_hash", flat=True))
-    tried = retry_entries(entries)
-    stored = DedupService().find_all({row.url_hash for row in failures} - still_open).values()
-    pages = [article.pk for article in stored if not fetch_pdf(article)]
-    return tried + len(stored) - len(pages) + fetch_again(Article.objects.filter(pk__in=pages))
-
-
-def _entries_behind(failures: Sequence[FailedTask]) -> QuerySet[ListedEntry]:
-    behind = Q(pk__in=[])
-    for origin in {row.origin_id for row in failures}:
-        hashes = [row.url_hash for row in failures if row.origin_id == origin]
-        behind |= Q(source__origin=origin, url_hash__in=hashes)
-    return ListedEntry.objects.filter(behind)
-
-
-def _entries_of(article: Article) -> QuerySet[ListedEntry]:
-    working = Q(source__enabled=True, source__retry_at=None)
-    return ListedEntry.objects.filter(
-        working, link_key=link_key(article.url), url_hash=article.url_hash
-    )
 
 
 def _can_fetch(entry: ListedEntry, article: Article) -> bool:

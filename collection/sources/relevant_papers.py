@@ -18,6 +18,6 @@ def fetch_pdfs(changes: Sequence[Change], **kwargs: Any) -> None:
         for paper in Article.objects.filter(
             pk__in=ids, source_memberships__origin__in=asking
         ).distinct():
-            from collection.sources.on_demand import fetch_pdf  # every command loads this module
+            from collection.sources.pdf_requests import fetch_pdf  # every command loads this module
 
             fetch_pdf(paper)

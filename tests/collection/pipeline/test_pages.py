@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from collection.models import Condition, ScraperSetting
-from collection.sources import on_demand
+from collection.sources import on_demand, retrying
 from processing.models import Article, FailedTask
 from tests.factories import AnalysisFactory, SourceFactory
 from tests.pdfs import make_pdf
@@ -196,7 +196,7 @@ def test_retrying_a_permanent_failure_brings_the_page_after_all(site):
     run()
     publish(site, "a")
 
-    on_demand.retry(FailedTask.objects.all())
+    retrying.retry(FailedTask.objects.all())
     run(by_hand=False)
 
     assert stored("a").metadata == {"text_source": "page"}

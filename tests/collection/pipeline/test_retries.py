@@ -4,7 +4,7 @@ import pytest
 
 from collection import tasks
 from collection.models import ListedEntry, ScraperSetting
-from collection.sources import on_demand
+from collection.sources import retrying
 from processing.models import Article, FailedTask
 from tests.factories import SourceFactory
 from tests.running import let_pass, run, work
@@ -100,13 +100,13 @@ def test_a_teaser_without_the_keywords_does_not_drop_a_post_that_is_only_down(si
 
 def test_resolving_a_failure_holds_and_a_retry_reopens_it(site, down):
     run()
-    assert on_demand.resolve(FailedTask.objects.all()) == 1
+    assert retrying.resolve(FailedTask.objects.all()) == 1
     assert (text_source(), ScraperSetting.objects.get().stuck) == ("feed", 0)
     assert run() == {}
     assert not FailedTask.objects.unresolved().exists()
 
     publish(site, "a")
-    assert on_demand.retry(FailedTask.objects.all()) == 1
+    assert retrying.retry(FailedTask.objects.all()) == 1
     work()
     assert text_source() == "page"
 
@@ -116,7 +116,7 @@ def test_a_retry_that_can_fetch_nothing_says_so(site):
     site["/posts/a"] = Reply(status=403)
     run()
     ScraperSetting.objects.update(fetch_full_text=False)
-    assert on_demand.retry(FailedTask.objects.all()) == 0
+    assert retrying.retry(FailedTask.objects.all()) == 0
 
 
 def test_old_failures_of_stored_articles_and_entries_no_longer_listed_are_pruned(site):

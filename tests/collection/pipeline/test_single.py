@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 
 from collection.models import ScraperSetting
 from collection.pipeline.single import BY_HAND, add_article, attach_pdf
-from collection.sources import on_demand
+from collection.sources import pdf_requests
 from collection.web.errors import FetchError
 from processing.models import Article, Verdict
 from processing.review.decisions import give_verdict
@@ -75,11 +75,11 @@ def test_one_paper_s_pdf_is_fetched_though_the_source_s_are_off(site, how):
     run()
     paper = Article.objects.get(title="Paper 2")
     if how == "asked for":
-        assert on_demand.fetch_pdf(paper)
+        assert pdf_requests.fetch_pdf(paper)
     else:
         ScraperSetting.objects.update(pdf_if_relevant=True)
         give_verdict(paper, UserFactory(), Verdict.RELEVANT)
-    assert on_demand.pdf_is_requested(paper)
+    assert pdf_requests.pdf_is_requested(paper)
     work()
 
     stored = Article.objects.get(arxiv__pdf_available=True)
