@@ -55,7 +55,11 @@ def rewrite_link(link: LexborNode, markers: list[Marker]) -> None:
         before = _text_beside(link, "prev")
         is_raised = link.css_first("sup") or (link.parent and link.parent.tag == "sup")
         is_marker = is_raised or before[-1:].isdigit() or _NOTE_NAME.search(target)
-        if target and (is_marker or (before[-1:].strip() and target[-1].isdigit())):
+        if (
+            target
+            and "comment" not in target
+            and (is_marker or (before[-1:].strip() and target[-1].isdigit()))
+        ):
             _set_text(link, _marker(label[1], before, target, markers))
 
 

@@ -23,7 +23,7 @@ MAX_NOTICE_CHARS = 400
 MAX_TITLE_WORDS = 9
 
 _SENTENCE_START = r"(?:^|\n|[.!?…] |[。！])"
-_PASSWORD_UNDER_HEADLINE = ":is(h1 + form, h1 + * + form) [type=password]"
+_PASSWORD_UNDER_HEADLINE = "h1 + form [type=password], h1 + * + form [type=password]"
 
 
 def blocked_as(page: ExtractedPage, reading: Reading) -> str:

@@ -1,6 +1,7 @@
 """A page's blocks, with all the evidence on which of them are the article."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from operator import attrgetter, mul, not_
@@ -111,12 +112,19 @@ def _doubt_the_largest(features: dict[Region, Feature], prose: list[int]) -> Non
     """Drops the feature of a region that holds too much of the page for it to be true."""
     foreign = (region for region, feature in features.items() if feature is Feature.FOREIGN)
     totals = _totals_outside(prose, covered(len(prose), foreign))
-    for region, feature in features.items():
-        if (
-            feature in MAX_PROSE_SHARE
-            and totals.of(region) > MAX_PROSE_SHARE[feature] * totals.whole
-        ):
+    doubted = {r: _siblings_key(r) for r, f in features.items() if f in MAX_PROSE_SHARE}
+    shares: Counter[Hashable] = Counter()
+    for region, key in doubted.items():
+        shares[key] += totals.of(region)
+    for region, key in doubted.items():
+        if shares[key] > MAX_PROSE_SHARE[features[region]] * totals.whole:
             features[region] = Feature.NONE
+
+
+def _siblings_key(region: Region) -> Hashable:
+    """What the sections of an article in slides or panels have in common."""
+    parent, names = region.node.parent, (region.node.attrs.get("class") or "").split()
+    return (parent.mem_id, names[0]) if parent and names else region
 
 
 def _totals_outside(prose: list[int], mask: Sequence[bool]) -> Totals:

@@ -33,6 +33,7 @@ TITLE = "The tide mill turns again"
         ),
         (f"<h1>Sign in</h1>{FORM}", "a login form"),
         (f"<h1>Welcome back</h1>{FORM}", "a login form"),
+        (f"<h1>Welcome back</h1><p>Your details, please.</p>{FORM}", "a login form"),
         ("<p>You must be logged in to view this page.</p>", "a login form"),
         ("<title>Just a moment...</title><p>Ray 81f2</p>", "a bot check"),
         ("<p>Verifying you are human. This may take a few seconds.</p>", "a bot check"),

@@ -132,3 +132,9 @@ def test_a_box_of_related_posts_in_mid_article_does_not_end_it():
     paragraphs = [f"<p>{n}: {ASIDE} {CLOSING}</p>" for n in range(10)]
     paragraphs.insert(8, f"<h3>Related posts</h3><ul>{LINKS}</ul>")
     assert read(article("".join(paragraphs))).text.count(CLOSING) == 10
+
+
+def test_an_article_in_panels_is_read_whole_whatever_they_are_named():
+    texts = [f"Picture {number}. {ASIDE}" for number in range(10)]
+    panels = "".join(f'<div class="gallery-item"><p>{text}</p></div>' for text in texts)
+    assert read(f"<article><h1>Ten pictures</h1>{panels}</article>").text == "\n\n".join(texts)
