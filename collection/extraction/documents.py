@@ -1,5 +1,6 @@
 """What every reader takes, and how it refuses."""
 
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 
 _SAMPLE_BYTES = 2048
@@ -32,6 +33,14 @@ class Document:
     @property
     def is_pdf(self) -> bool:
         return self.body[:_SAMPLE_BYTES].lstrip().startswith(b"%PDF-")
+
+    def utf8(self) -> bytes:
+        """The text as the HTML parser takes it. Most pages need no converting."""
+        from w3lib.encoding import html_encoding
+
+        if html_encoding(self.content_type, self.body) == "utf-8":
+            return self.body.removeprefix(BOM_UTF8)
+        return self.text().encode()
 
     def text(self, charset: str | None = None) -> str:
         """Decoded as a browser would. A `charset` yields only to a byte order mark."""

@@ -15,7 +15,7 @@ _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 def html_to_text(html: str) -> str:
     if "<" not in html:
         return _paragraphs(unescape(html.replace("\0", "")))
-    tree = parse(f"<body>{html}")
+    tree = parse(f"<body>{html}".encode(errors="ignore"))
     if _NOTATION.search(html):
         spell_out(tree)
     body = tree.body

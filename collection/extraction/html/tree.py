@@ -17,18 +17,19 @@ _TAG = re.compile(
 )
 
 
-def parse(html: str) -> LexborHTMLParser:
+def parse(html: bytes) -> LexborHTMLParser:
+    """The markup is in UTF-8."""
     check_nesting(html)
     return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def check_nesting(html: str) -> None:
+def check_nesting(html: bytes) -> None:
     """Raises UnreadableError if elements are nested more than MAX_DEPTH deep."""
-    tag_count = html.count("<")
-    if tag_count <= MAX_DEPTH or tag_count - html.count("</") <= MAX_DEPTH:
+    tag_count = html.count(b"<")
+    if tag_count <= MAX_DEPTH or tag_count - html.count(b"</") <= MAX_DEPTH:
         return
     elements = _OpenElements()
-    for tag in _TAG.finditer(html):
+    for tag in _TAG.finditer(html.decode("latin-1")):
         name = (tag[3] or "").lower()
         if not name or name in tags.NEVER_NESTED:
             continue

@@ -37,7 +37,7 @@ class Markup:
 
 
 def parse(document: Document) -> Markup:
-    parsed = tree.parse(document.text())
+    parsed = tree.parse(document.utf8())
     spell_out(parsed, keep_links=True)
     soup = make_soup(parsed)
     base = soup.find("base", href=True)

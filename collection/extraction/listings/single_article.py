@@ -22,7 +22,7 @@ def is_single_article(document: Document, lists: Sequence[LinkList]) -> bool:
     url = document.url
     if addresses.is_section_address(url):
         return False
-    reading = Reading(document.text(), url, Entry(url, ""))
+    reading = Reading(document.utf8(), url, Entry(url, ""))
     if len(reading.text) < MIN_TEXT_CHARS:
         return False
     is_declared = "article" in reading.declared.meta("og:type") or reading.declared.has_article

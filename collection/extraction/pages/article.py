@@ -18,11 +18,11 @@ from processing.text.links import absolute_url
 
 def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) -> ExtractedPage:
     """The page's article. Its date and authors are looked for only if the entry lacks them."""
-    html = document.text()
     if document.content_type.strip().lower().startswith("text/plain"):
-        text = "\n".join(html.replace("\0", "").splitlines()).strip("\n").rstrip()
+        text = "\n".join(document.text().replace("\0", "").splitlines()).strip("\n").rstrip()
         return ExtractedPage(text, matches_entry=matches_entry(text, entry), has_article=bool(text))
 
+    html = document.utf8()
     reading = Reading(html, document.url, entry)
     remainder, chosen = _editors_choice(html, selectors)
     text = chosen.text or (Reading(remainder, document.url, entry) if remainder else reading).text
@@ -65,10 +65,10 @@ def _with_links(page: ExtractedPage, reading: Reading) -> ExtractedPage:
     )
 
 
-def _editors_choice(html: str, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]:
+def _editors_choice(html: bytes, selectors: Mapping[str, str]) -> tuple[bytes, ExtractedPage]:
     given = {key: selectors[key] for key in PAGE_KEYS if selectors.get(key)}
     if not given:
-        return "", ExtractedPage(text="")
+        return b"", ExtractedPage(text="")
     # Importing beautifulsoup4 costs as much as reading dozens of pages.
     from collection.extraction.pages.selectors import select
 

@@ -36,8 +36,6 @@ _NOTICES = {
         "newsletter": r"(?:subscribe|sign(?:ing)? up)\b.{0,50}newsletter"
         r"|newsletter.{0,50}(?:abonn|anmeld|subscribe|sign up)"
         r"|\b(?:our|unseren|notre|nuestr[oa]) (?:\w+ )?newsletter",
-        "subscri": r"^\W*subscribe (?:now|today|to|here)|please subscribe|subscribe (?:now|today)\b"
-        r"|already an? subscriber",
         "inhalt": r"(?:externe[nr]?|empfohlener?) (?:\w+ )?inhalte?\b",
         "werbung": r"(?:enthält|unbezahlte|unbeauftragte) werbung",
         "unterstütz": r"^(?:jetzt )?unterstützen? (?:sie )?uns",

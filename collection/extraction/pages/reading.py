@@ -34,7 +34,7 @@ _PLEA = re.compile(r"javascript|\bjs\b|scripts?\b|browser|cookies", re.IGNORECAS
 
 
 class Reading:
-    def __init__(self, html: str, url: str, entry: Entry) -> None:
+    def __init__(self, html: bytes, url: str, entry: Entry) -> None:
         self.url = url
         self.entry = entry
         self.tree = parse(html)

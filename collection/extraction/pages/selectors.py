@@ -15,7 +15,7 @@ from collection.extraction.results import ExtractedPage
 from collection.extraction.selectors import selector_error
 
 
-def select(html: str, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]:
+def select(html: bytes, selectors: Mapping[str, str]) -> tuple[bytes, ExtractedPage]:
     """The markup that `remove` leaves, if it removed any, and what the other selectors give."""
     soup = make_soup(parse(html))
     found = {key: _matching(soup, selector) for key, selector in selectors.items()}
@@ -33,7 +33,8 @@ def select(html: str, selectors: Mapping[str, str]) -> tuple[str, ExtractedPage]
 
     usable = {"content": text, "title": title, "published": published_at, "author": authors}
     matches = {key: len(found[key]) if usable.get(key, True) else 0 for key in found}
-    return str(soup) if removed else "", ExtractedPage(text, title, published_at, authors, matches)
+    remainder = str(soup).encode() if removed else b""
+    return remainder, ExtractedPage(text, title, published_at, authors, matches)
 
 
 def _matching(soup: BeautifulSoup, selector: str) -> list[Tag]:

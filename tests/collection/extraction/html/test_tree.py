@@ -14,7 +14,7 @@ TOO_MANY = MAX_DEPTH + 100
 )
 def test_absurd_nesting_is_refused(opening):
     with pytest.raises(UnreadableError, match="nested more than 5,000 deep"):
-        check_nesting(opening * TOO_MANY)
+        check_nesting(opening.encode() * TOO_MANY)
 
 
 def test_both_readers_refuse_it():

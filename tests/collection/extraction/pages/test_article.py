@@ -52,3 +52,17 @@ def test_reading_a_page_imports_no_slow_library():
         "print(sorted({'bs4', 'lxml', 'trafilatura', 'django'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("charset", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_page_is_read_in_its_charset(charset):
+    body = '<meta charset="cp1252"><title>Café</title><p>It’s open.</p>'.encode(charset)
+    page = read_page(Document(URL, "text/html", body), {}, Entry(URL, ""))
+    assert (page.title, page.text) == ("Café", "It’s open.")
+
+
+@pytest.mark.parametrize("selectors", [{}, {"content": "p", "remove": "b"}])
+def test_a_stray_byte_in_a_page_spoils_only_itself(selectors):
+    html = '<h1 id="@">A@</h1><p class="@">It’s <a href="#@">@</a><img alt="@"><b></b></p>'
+    document = Document(URL, "text/html; charset=utf-8", html.encode().replace(b"@", b"\x92"))
+    assert read_page(document, selectors, Entry(URL, "")).text == "It’s \ufffd"
