@@ -70,7 +70,8 @@ def _status(source_run: SourceRun, now: datetime) -> dict[str, Any]:
         )
     if pages.read or source_run.scraper.settings_changed:
         status["selector_warning"] = diagnosis.selector_warning(pages.selector_misses, pages.read)
-    if source.stuck or source.resume_at or source_run.report.counts[ArticleOutcome.FAILED]:
+    may_be_stuck = source.stuck or source.resume_at or source.unfinished
+    if may_be_stuck or source_run.report.counts[ArticleOutcome.FAILED]:
         status |= _stuck(source, now)
     if source_run.error:
         return status | _failed(source_run, source_run.error, now)
