@@ -86,13 +86,15 @@ def claiming(
     _close(run, interrupted=False)
 
 
-def free_dead_runs() -> None:
+def free_dead_runs(*, blame_sources: bool = True) -> None:
+    """A worker's death counts against its sources, unless it was killed on purpose."""
     is_silent = Q(alive_at__lt=Now() - SILENT_RUN_IS_DEAD)
     for run in Run.objects.filter(finished_at=None).annotate(is_silent=is_silent):
         if run.is_silent or presence.has_ended(run.pk):
             with transaction.atomic():
                 run.claimed_sources.update(unfinished=True)
-                if run.trigger == Trigger.WORKER:  # a command may just have been interrupted
+                # A command may just have been interrupted.
+                if blame_sources and run.trigger == Trigger.WORKER:
                     _count_crash(run)
                 _close(run, interrupted=True)
 
