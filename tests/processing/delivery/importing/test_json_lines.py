@@ -214,3 +214,17 @@ def test_a_wrong_call_has_its_own_status(call):
     with pytest.raises(CommandError) as failure:
         call_command("import_articles", *call)
     assert failure.value.returncode == 2
+
+
+def test_copies_that_were_split_apart_stay_apart_with_their_own_verdicts(monkeypatch):
+    monkeypatch.setattr(importer, "RECORDS_AT_ONCE", 1)
+    text = " ".join(f"word{number}" for number in range(400))
+    for verdict in ("relevant", "not_relevant"):
+        AnalysisFactory(article__title="Tides", article__content=text, verdict=verdict)
+    before, file = exported(), "".join(export_lines("jsonl"))
+    for model in (Article, DeletedArticle):
+        model.objects.all().delete()
+    run(file)
+    assert [(r["story"], r["analysis"]["verdict"]) for r in exported()] == [
+        (r["story"], r["analysis"]["verdict"]) for r in before
+    ]
