@@ -76,6 +76,9 @@ class WebhookAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             last_call=Max("calls__sent_at"),
         )
 
+    def lookup_allowed(self, *args: Any, **kwargs: Any) -> bool:
+        return False  # a filter such as url__startswith would spell out the secrets
+
     def get_fields(self, request: HttpRequest, obj: Webhook | None = None) -> Any:
         settings = ["on_relevant", "on_briefing", "topic", "enabled"]
         if obj and not self.has_change_permission(request, obj):

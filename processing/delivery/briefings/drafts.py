@@ -76,12 +76,13 @@ class Draft:
 
     @cached_property
     def to_check_note(self) -> str:
-        unchecked = self._unbriefed(checked=False).values("story").distinct()
-        if not (waiting := unchecked[: MOST_ITEMS + 1].count()):
+        # Told apart here, because for DISTINCT SQLite would read every story in the archive.
+        stories = self._unbriefed(checked=False).values_list("story", flat=True)[: MOST_ITEMS + 1]
+        if not (waiting := len(set(stories))):
             return ""
         if waiting == 1:
             return "1 story that a model found relevant waits to be checked, and is left out."
-        number = f"Over {MOST_ITEMS:,}" if waiting > MOST_ITEMS else f"{waiting:,}"
+        number = f"At least {waiting:,}" if len(stories) > MOST_ITEMS else f"{waiting:,}"
         return f"{number} stories that a model found relevant wait to be checked, and are left out."
 
     @property

@@ -111,6 +111,11 @@ def test_a_webhook_is_tested_and_its_address_is_never_shown(transactional_db, ed
     assert SECRET_PATH not in str([shown, list(LogEntry.objects.values())])
 
 
+@pytest.mark.parametrize("lookup", ["url__startswith=http", "secret__gt=whsec_"])
+def test_the_list_of_webhooks_cannot_be_filtered_by_their_secrets(editor, lookup):
+    assert editor.get(f"{WEBHOOKS}?{lookup}").status_code == 400
+
+
 @pytest.mark.parametrize("url", ["ftp://a.example/x", "a.example", "http://[x/", "http://:80/"])
 def test_a_webhook_needs_a_web_address(editor, url):
     page = editor.post(f"{WEBHOOKS}add/", {"name": "Team", "on_relevant": "on", "url": url})
