@@ -16,6 +16,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django_q.tasks import async_task
 
+from collection.pipeline.claims import free_dead_runs
 from config.installation import secret_key
 from config.supervisor.cluster import SupervisedCluster
 from config.supervisor.held_tasks import put_back
@@ -85,12 +86,16 @@ def _run_one_cluster(stop: Event, log_level: str) -> str | None:
         while not fault and not is_stopping:
             is_stopping = stop.wait(1)
             fault = cluster.fault()
-        if not fault:
+        if fault:
+            with _if_the_database_answers():
+                free_dead_runs()  # now, while the only dead run is one that died by itself
+        else:
             cluster.ask_to_stop(SECONDS_TO_STOP)
     finally:
         cluster.kill()
     with _if_the_database_answers():
         put_back(cluster.vitals.held_tasks, cluster.vitals.started_tasks if fault else ())
+        free_dead_runs(blame_sources=False)
     return fault
 
 

@@ -104,6 +104,22 @@ def test_what_a_busy_worker_left_is_finished(gleanery, site, blow):
     assert stops_whole(running)
 
 
+@pytest.mark.parametrize(("role", "crashes"), [("worker", 1), ("monitor", 0)])
+def test_only_the_death_of_its_own_worker_counts_against_a_source(gleanery, site, role, crashes):
+    running = gleanery()
+    address = publish(site, "a")
+    site["/posts/a"] = lambda request: site.closing.wait(90) and "Too late"
+    SourceFactory(url=address)
+    on_demand.collect_now(ScraperSetting.objects.all())
+    wait_until(lambda: site.hits("/posts/a"))
+
+    running.roles[role].kill()
+    wait_until(lambda: len(site.hits("/posts/a")) > 1)
+    assert stops_whole(running)
+    source = ScraperSetting.objects.get()
+    assert (source.crashes, source.claimed_by) == (crashes, None)
+
+
 def test_a_deadlock_is_noticed_and_the_tasks_that_it_held_are_run(gleanery, tmp_path):
     once = tmp_path / "once"
     running = gleanery(
