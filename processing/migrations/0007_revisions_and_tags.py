@@ -17,7 +17,7 @@ VERSION = (
 
 # A decision that was taken on several stories at once was a bulk dismissal.
 MARK_UNREAD = """
-    UPDATE processing_analysis SET changed_at = saved_at, unread = decision IN (
+    UPDATE processing_analysis SET unread = TRUE WHERE decision IN (
         SELECT decision FROM processing_analysis
         WHERE verdict = 'not_relevant' AND username != '' AND NOT inherited
         GROUP BY decision HAVING count(*) > 1
@@ -36,6 +36,7 @@ RECORD_CURRENT = f"""
 
 def fill(apps, schema_editor):
     Analysis = apps.get_model("processing", "Analysis")
+    Analysis.objects.update(changed_at=models.F("saved_at"))
     schema_editor.execute(MARK_UNREAD)
     insert(apps.get_model("processing", "Revision"), earlier_versions(apps, Analysis))
     schema_editor.execute(RECORD_CURRENT)
@@ -296,6 +297,16 @@ class Migration(migrations.Migration):
             model_name="analysis",
             index=models.Index(
                 fields=["username", "saved_at", "article"], name="analysis_by_reviewer"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="analysis",
+            index=models.Index(fields=["scraped_at", "article", "saved_at"], name="analysis_order"),
+        ),
+        migrations.AddIndex(
+            model_name="analysis",
+            index=models.Index(
+                fields=["username", "scraped_at", "article"], name="analysis_reviewer_order"
             ),
         ),
     ]

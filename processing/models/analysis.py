@@ -153,6 +153,10 @@ class Analysis(Version):
                 fields=["verdict", "saved_at", "article"], name="analysis_verdict_decided"
             ),
             models.Index(fields=["username", "saved_at", "article"], name="analysis_by_reviewer"),
+            models.Index(fields=["scraped_at", "article", "saved_at"], name="analysis_order"),
+            models.Index(
+                fields=["username", "scraped_at", "article"], name="analysis_reviewer_order"
+            ),
         ]
 
     def __str__(self) -> str:

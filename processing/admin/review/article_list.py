@@ -105,7 +105,7 @@ class ArticleList:
     @cached_property
     def size(self) -> int:
         """Counting stops one past MOST_COUNTED."""
-        return self.walk.listed.values("pk")[: MOST_COUNTED + 1].count()
+        return self.walk.count(MOST_COUNTED + 1)
 
     def page(self, after: Cursor | None = None) -> ListPage:
         places = self.walk.places(after, PAGE_SIZE + 1)

@@ -1,3 +1,0 @@
-from processing.admin.review.article_list import ArticleList as Listing
-
-__all__ = ["Listing"]

@@ -1,3 +1,0 @@
-from processing.admin.highlights import highlighted as marked
-
-__all__ = ["marked"]
