@@ -1,5 +1,6 @@
 """A reviewer's day, in a real browser."""
 
+import pytest
 from django.db.models import F
 from playwright.sync_api import expect
 
@@ -62,6 +63,7 @@ def test_a_reviewer_clears_the_queue_by_keyboard_then_searches_and_writes(log_in
     assert Analysis.objects.get(article=first).tags == ["ports", "Rivers, tidal"]
 
 
+@pytest.mark.slow
 def test_keys_on_the_article_page(log_in, site):
     first = ArticleFactory(title="Tides", url=site.url("/tides"))
     ArticleFactory(title="Trams")
@@ -111,6 +113,7 @@ def test_a_decision_on_the_article_page_is_one_request_and_survives_a_conflict(l
     assert verdicts() == {"Tides": "relevant", "Trams": "not_relevant", "Trains": "relevant"}
 
 
+@pytest.mark.slow
 def test_going_back_after_a_decision_shows_the_article_in_the_address(log_in):
     first, _ = ArticleFactory(title="Tides"), ArticleFactory(title="Trams")
     page = log_in("Reviewers")
@@ -121,6 +124,7 @@ def test_going_back_after_a_decision_shows_the_article_in_the_address(log_in):
     heading(page, "Tides")
 
 
+@pytest.mark.slow
 def test_the_mouse_decides_in_place_and_dismisses_a_selection(log_in):
     articles("Tides", "Trams", "Trains", "Ferries")
     page = log_in("Reviewers")
@@ -153,6 +157,7 @@ def test_a_day_ends_with_a_spot_check_of_the_rest(log_in, monkeypatch):
     expect(page.locator(".row")).to_have_count(4)
 
 
+@pytest.mark.slow
 def test_a_ranked_list_holds_still_on_the_way_back_and_is_new_when_opened_again(log_in):
     for value, article in enumerate(articles(*"ABC")):
         Score.objects.create(article=article, scope=WHOLE_QUEUE, value=value)
@@ -167,6 +172,7 @@ def test_a_ranked_list_holds_still_on_the_way_back_and_is_new_when_opened_again(
     expect(page.locator(".row .title")).to_have_text(list("ABC"))
 
 
+@pytest.mark.slow
 def test_compact_rows_put_twelve_on_a_laptops_screen_and_are_remembered(log_in):
     articles(*["A long title " * 12] * 14, topic=TopicFactory())
     page = log_in("Reviewers")

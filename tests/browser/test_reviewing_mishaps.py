@@ -15,6 +15,8 @@ from tests.browser.reviewing import QUEUE, current, heading, verdicts
 from tests.factories import PASSWORD, ArticleFactory, ArxivMetadataFactory, UserFactory
 from tests.processing.admin.review.pages import LIST, articles, url_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def page(log_in, monkeypatch):

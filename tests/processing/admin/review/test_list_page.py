@@ -121,7 +121,7 @@ def test_search_shows_the_passage_that_matched(reviewer):
         "after=1-2",
         "source=%00",
         "order=x",
-        "topics=A",
+        "origin__setting__url__startswith=h",
         "before=x",
     ],
 )
