@@ -50,7 +50,7 @@ def time_requests() -> None:
         print(f"{label:32} median {usual:4.0f} ms   95th percentile {slow:4.0f} ms", flush=True)
 
 
-if arguments.requests and not Article.objects.exists():
+if not Article.objects.exists():
     time_storing("empty archive")
 began = time.perf_counter()
 archive.grow_to(arguments.articles)

@@ -15,9 +15,10 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from benchmarks.scale import reviews
+from benchmarks.scale.rows import insert_rows
 from benchmarks.scale.texts import prepared_texts, texts_of
 from collection.models import EntryState, ListedEntry, ScraperSetting
-from processing.db import bulk, triggers
+from processing.db import triggers
 from processing.db.batches import batches
 from processing.events import ArticleScrapedEvent, article_scraped
 from processing.models import Article, Topic
@@ -89,19 +90,20 @@ class Archive:
         for some in batches(events, 1000):
             article_scraped.send(None, events=some)
             reviews.analyse(some, now)
-        bulk.insert_objects(
+        insert_rows(
+            ListedEntry,
             [
-                ListedEntry(
-                    source_id=event.metadata["source_id"],
-                    url=event.url,
-                    url_hash=event.url_hash,
-                    state=EntryState.STORED,
-                    link_key=random.getrandbits(63),
-                    listed_at=event.scraped_at,
-                    seen_at=event.scraped_at,
-                )
+                {
+                    "source_id": event.metadata["source_id"],
+                    "url": event.url,
+                    "url_hash": event.url_hash,
+                    "state": EntryState.STORED,
+                    "link_key": random.getrandbits(63),
+                    "listed_at": event.scraped_at,
+                    "seen_at": event.scraped_at,
+                }
                 for event in events
-            ]
+            ],
         )
 
 

@@ -3,6 +3,7 @@
 import random
 from datetime import datetime, timedelta
 
+from benchmarks.scale.rows import insert_rows
 from processing.db import bulk
 from processing.events import ArticleScrapedEvent
 from processing.models import Analysis, Article, Verdict
@@ -26,21 +27,22 @@ def analyse(events: list[ArticleScrapedEvent], now: datetime) -> None:
         taggings += [(event.article_id, name, name) for name in tags]
         decided = event.scraped_at + QUEUE * random.random()
         analyses.append(
-            Analysis(
-                article_id=event.article_id,
-                origin_id=event.origin_id,
-                scraped_at=event.scraped_at,
-                verdict=Verdict.RELEVANT if is_relevant else Verdict.NOT_RELEVANT,
-                username="" if by_model else reviewer(),
-                model_name="model" if by_model else "",
-                tags=tags,
-                saved_at=decided,
-                changed_at=decided,
-            )
+            {
+                "article_id": event.article_id,
+                "origin_id": event.origin_id,
+                "scraped_at": event.scraped_at,
+                "verdict": Verdict.RELEVANT if is_relevant else Verdict.NOT_RELEVANT,
+                "username": "" if by_model else reviewer(),
+                "model_name": "model" if by_model else "",
+                "tags": tags,
+                "decision": event.article_id,
+                "saved_at": decided,
+                "changed_at": decided,
+            }
         )
-    bulk.insert_objects(analyses)
+    insert_rows(Analysis, analyses)
     bulk.insert(Tagging, ["article", "key", "name"], taggings)
-    Article.objects.filter(pk__in=[each.article_id for each in analyses]).update(awaiting=False)
+    Article.objects.filter(pk__in=[row["article_id"] for row in analyses]).update(awaiting=False)
 
 
 def score_queue() -> None:

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, connections, models, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
 
 from processing.db.batches import batches
 
@@ -72,17 +73,23 @@ def insert_objects(objects: Sequence[models.Model], **on_conflict: Sequence[str]
 
 def _adapted(field: Any, values: Sequence[Any]) -> Sequence[Any]:
     field = field.target_field if field.is_relation else field
-    database = connections[connection.alias]  # spares each value the look-up behind `connection`
-    adapt: Callable[[Any], Any]
-    if isinstance(field, models.JSONField):
-        adapt = lambda value: json.dumps(field.get_prep_value(value))  # noqa: E731
-    elif isinstance(field, models.UUIDField):
-        adapt = lambda value: value.hex if isinstance(value, UUID) else value  # noqa: E731
-    elif isinstance(field, _PLAIN) and not hasattr(field, "from_db_value"):
+    if isinstance(field, _PLAIN) and not hasattr(field, "from_db_value"):
         return values
-    else:
-        adapt = lambda value: field.get_db_prep_value(value, database)  # noqa: E731
+    adapt = _adapter(field)
     return [None if value is None else adapt(value) for value in values]
+
+
+def _adapter(field: Any) -> Callable[[Any], Any]:
+    database = connections[DEFAULT_DB_ALIAS]  # spares each value the look-up behind `connection`
+    general = partial(field.get_db_prep_value, connection=database)
+    if isinstance(field, models.JSONField):
+        return lambda value: json.dumps(field.get_prep_value(value))
+    if isinstance(field, models.UUIDField):
+        return lambda value: value.hex if isinstance(value, UUID) else value
+    if isinstance(field, models.DateTimeField):
+        of_aware = database.ops.adapt_datetimefield_value
+        return lambda value: (of_aware if getattr(value, "tzinfo", None) else general)(value)
+    return general
 
 
 def _array_type(field: Any) -> str:

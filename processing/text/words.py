@@ -52,7 +52,7 @@ _ASCII_SPELLINGS = bytes(
 def spaced_words(text: str) -> str:
     """The words with one space between them. A Chinese or Japanese character counts as a word."""
     # The same as translating by SPELLINGS, and many times faster on text that is mostly ASCII.
-    for character in SIGNS + _COMMON_PUNCTUATION:
+    for character in SIGNS if text.isascii() else SIGNS + _COMMON_PUNCTUATION:
         text = text.replace(character, SPELLINGS[ord(character)])
     if not text.isascii():
         text = _BEYOND_ASCII.sub(_respell, text)
