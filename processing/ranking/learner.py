@@ -17,7 +17,7 @@ from processing.text.words import spaced_words
 
 REGULARISATION = 0.1  # the SVM's C
 INTEREST_WEIGHT = 2  # as an example, where a verdict weighs 1
-UNJUDGED_WEIGHT = 0.3  # most of these are not relevant, so they serve as weak counter-examples
+UNJUDGED_WEIGHT = 0.05  # most are not relevant, so they serve as weak counter-examples
 INTEREST_BONUS = 2  # for similarity to the topic's own words
 USUAL_SIMILARITY = 0.02
 EXPANSION = 2  # the say of related words, which fades as relevant articles take their place
