@@ -8,8 +8,9 @@ from processing.analysis.client import quote
 from processing.analysis.completion import Completion
 from processing.analysis.errors import RequestError
 from processing.analysis.quotations import QuotationCheck
-from processing.analysis.tags import Vocabulary
+from processing.models.analysis import LONGEST_TAG
 from processing.review.findings import LONGEST_KEY_POINT, LONGEST_SUMMARY, MOST_ITEMS, Findings
+from processing.review.tags import usual_spelling
 from processing.text.cleaning import one_line, storable
 
 Line = Annotated[str, AfterValidator(one_line)]
@@ -44,12 +45,12 @@ def read_answer(completion: Completion) -> Answer:
         raise RequestError(cause, may_be_billed=True) from None
 
 
-def vet(answer: Answer, quotations: QuotationCheck, vocabulary: Vocabulary) -> Findings:
+def vet(answer: Answer, quotations: QuotationCheck) -> Findings:
     """An answer that was paid for is trimmed to the limits, not refused."""
     points = [point for point in answer.key_points if point and quotations.passes(point)]
     return Findings(
         verdict=answer.verdict,
         summary=quotations.sentences_that_pass(answer.summary)[:LONGEST_SUMMARY],
         key_points=[point[:LONGEST_KEY_POINT] for point in points[:MOST_ITEMS]],
-        tags=vocabulary.respell(answer.tags)[:MOST_ITEMS],
+        tags=[usual_spelling(tag) for tag in answer.tags[:MOST_ITEMS] if len(tag) <= LONGEST_TAG],
     )

@@ -1,7 +1,6 @@
 """What the model is told: instructions in one message, and the article as data in another."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -9,6 +8,7 @@ from django.conf import settings
 
 from processing.analysis.budget import estimate_tokens, fit_sections, shorten
 from processing.models import Article, Topic
+from processing.review.tags import completions
 from processing.text.cleaning import one_line
 
 DEFAULT_PROMPT = (
@@ -18,6 +18,7 @@ DEFAULT_PROMPT = (
 
 SUBJECT_PROMPT = "An article is relevant only if it is chiefly about one of these subjects:\n"
 
+TAGS_OFFERED = 40
 # With these and the settings' defaults, a request and its answer fit Ollama's 4,096 tokens.
 TITLE_TOKENS = 100
 TAG_TOKENS = 150
@@ -48,10 +49,10 @@ class Prompt:
         return estimate_tokens(self.instructions + self.data)
 
 
-def build_prompt(article: Article, existing_tags: Sequence[str]) -> Prompt:
+def build_prompt(article: Article) -> Prompt:
     parts = fit_sections(_parts(article), settings.GLEANERY_LLM_ARTICLE_TOKENS)
     data = {
-        "existing_tags": _first_that_fit(existing_tags, TAG_TOKENS),
+        "existing_tags": _most_used_tags(),
         "title": shorten(article.title, TITLE_TOKENS),
         "sections": [{"heading": heading, "text": text} for heading, text in parts],
     }
@@ -74,9 +75,10 @@ def _desk_prompt(article: Article) -> str:
     return SUBJECT_PROMPT + "\n".join(lines) if lines else DEFAULT_PROMPT
 
 
-def _first_that_fit(tags: Sequence[str], tokens: int) -> list[str]:
+def _most_used_tags() -> list[str]:
+    tags = completions("", TAGS_OFFERED)
     totals = accumulate(estimate_tokens(f'"{tag}", ') for tag in tags)
-    return [tag for tag, total in zip(tags, totals, strict=True) if total <= tokens]
+    return [tag for tag, total in zip(tags, totals, strict=True) if total <= TAG_TOKENS]
 
 
 def _parts(article: Article) -> list[tuple[str, str]]:

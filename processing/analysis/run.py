@@ -15,7 +15,6 @@ from processing.analysis.completion import Usage
 from processing.analysis.errors import RequestError
 from processing.analysis.prompt import Prompt, build_prompt, whole_text
 from processing.analysis.quotations import QuotationCheck
-from processing.analysis.tags import Vocabulary
 from processing.models import Analyser, Article
 from processing.review.decisions import record_model_analysis
 
@@ -42,14 +41,13 @@ def _analyse(pk: UUID, timeout: float) -> Result | None:
     article = jobs.unanswered().select_related("origin", "topic", "arxiv").filter(pk=pk).first()
     if article is None:
         return None
-    vocabulary = Vocabulary.in_use()
-    prompt = build_prompt(article, vocabulary.most_used())
+    prompt = build_prompt(article)
     lease = timedelta(seconds=2 * timeout, minutes=1)  # a request may have to be sent twice
     claim = jobs.claim(article, prompt.tokens + settings.GLEANERY_LLM_ANSWER_TOKENS, lease)
     if claim is None:
         return None
     try:
-        return _ask(claim, prompt, vocabulary, timeout)
+        return _ask(claim, prompt, timeout)
     except RequestError as error:
         if not error.may_be_billed:
             jobs.charge(claim, 0)
@@ -63,11 +61,11 @@ def _analyse(pk: UUID, timeout: float) -> Result | None:
         raise
 
 
-def _ask(claim: jobs.Claim, prompt: Prompt, vocabulary: Vocabulary, timeout: float) -> Result:
+def _ask(claim: jobs.Claim, prompt: Prompt, timeout: float) -> Result:
     completion = complete(prompt, Answer.model_json_schema(), timeout)
     usage = completion.usage or Usage()
     jobs.charge(claim, usage.billed or claim.tokens)  # not every server counts
-    findings = vet(read_answer(completion), QuotationCheck(whole_text(claim.article)), vocabulary)
+    findings = vet(read_answer(completion), QuotationCheck(whole_text(claim.article)))
     with transaction.atomic():
         analysis = record_model_analysis(
             claim.article,

@@ -66,7 +66,7 @@ def test_existing_tags_are_offered_and_keep_their_spelling(llm):
     AnalysisFactory(tags=["machine learning", "C++"])
     llm.replies = [completion(tags=["Machine-Learning", "c", "machine_learning", " ", "x" * 500])]
     article = arrive()
-    assert messages(llm)[1]["existing_tags"] == ["machine learning", "C++"]
+    assert set(messages(llm)[1]["existing_tags"]) == {"machine learning", "C++"}
     assert Analysis.objects.get(article=article).tags == ["machine learning", "c"]
 
 
