@@ -20,16 +20,6 @@ WRITTEN = Findings("relevant", "A summary.", ["One point"], ["tides"])
 DISMISSED = Findings("not_relevant")
 
 
-@pytest.fixture
-def user():
-    return UserFactory()
-
-
-@pytest.fixture
-def story():
-    return ArticleFactory.create_batch(3, story=uuid4())
-
-
 def saved(article):
     return Analysis.objects.get(article=article)
 

@@ -1,5 +1,3 @@
-from uuid import uuid4
-
 import pytest
 
 from processing.events import analysis_saved
@@ -15,16 +13,6 @@ from processing.review.undo import undo
 from tests.factories import AnalysisFactory, ArticleFactory, UserFactory
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def user():
-    return UserFactory()
-
-
-@pytest.fixture
-def story():
-    return ArticleFactory.create_batch(3, story=uuid4())
 
 
 def summaries(articles):
