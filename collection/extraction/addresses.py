@@ -40,6 +40,7 @@ _POSTS_FOLDER = re.compile(
     re.IGNORECASE,
 )
 _FOLDER_LEVELS = 6
+_SECTION_PAGES = 3  # a post may have a picture or two on pages below it
 ROUTE = re.compile(r"#(?:/|!/?)(\w.*)")  # how a single-page app addresses its pages
 
 
@@ -50,7 +51,10 @@ def is_home(url: str) -> bool:
 
 def is_index_address(url: str) -> bool:
     """Whether it leads to a tag, an author, an archive or a site's usual boilerplate."""
-    parts = _split(url)
+    return _is_index(_split(url))
+
+
+def _is_index(parts: SplitResult) -> bool:
     if _INDEX_QUERY.match(parts.query):
         return parts.path.count("-") < _SLUG_WORDS
     return bool(_INDEX_PATH.search(parts.path)) or (parts.path in ("", "/") and not parts.query)
@@ -103,26 +107,30 @@ def is_index_sitemap(url: str) -> bool:
 
 def posts_among(urls: Collection[str], path_prefix: str = "") -> list[str]:
     """The addresses under the prefix, but for those of sections, tags, authors and archives."""
-    children = Counter(folder for url in urls for folder in _folders(url))
     prefix = "/" + path_prefix.lstrip("/")
-
-    def is_post(url: str) -> bool:
+    kept: list[tuple[str, str]] = []  # each address, and the folder that it may be the index of
+    weights: Counter[str] = Counter({prefix: _SECTION_PAGES})  # one clear post makes a section
+    for url in urls:
         parts = _split(url)
-        if not parts.path.startswith(prefix):
-            return False
-        folder = _own_folder(url)
-        is_section = folder == prefix or children[folder] or _POSTS_FOLDER.search(folder)
-        if is_section and not (parts.query or is_post_address(url)):
-            return False
-        return not is_index_address(url)
-
-    return list(filter(is_post, urls))
+        # The prefix was chosen for its posts, even if it is named /topics/ or /series/.
+        below = parts._replace(path=parts.path[prefix.rfind("/") :])
+        if parts.path.startswith(prefix):
+            is_post = is_post_address(url)
+            for folder in _folders(url):
+                weights[folder] += _SECTION_PAGES if is_post else 1
+            if not _is_index(below):
+                kept.append((url, "" if is_post or parts.query else _own_folder(url)))
+    return [
+        url
+        for url, folder in kept
+        if weights[folder] < _SECTION_PAGES and not _POSTS_FOLDER.search(folder)
+    ]
 
 
 def propose_path_prefix(page_url: str, urls: Collection[str]) -> str:
     """The folder that holds the posts which a page would list, or "" for the whole site."""
-    posts = posts_among(urls)
-    sizes = Counter(folder for url in posts for folder in _folders(url))
+    pages = (url for url in urls if not is_index_address(url))
+    sizes = Counter(folder for url in pages for folder in _folders(url))
     around = (_own_folder(page_url), *sections_around(page_url))
     own = next((folder for folder in around if sizes[folder]), "")
     if own and (own == around[0] or _POSTS_FOLDER.search(own)):

@@ -10,7 +10,7 @@ from collection.extraction.html.formulas import grouped
 
 MAX_CHARS = 24  # more than this is small print
 _CONTEXT_CHARS = 20
-_INLINE_LEVELS = 3
+_STEPS_ASIDE = 5  # out of inline elements, and past comments and empty ones
 
 _LABEL = re.compile(r"[\[(]?(\d{1,3}(?: ?[,–-] ?\d{1,3})*|[a-z]|[ivx]{1,5}|[*†‡]+)[\])]?")
 _NOTE_NAME = re.compile(r"note|^fn|cit[ea]|\bref", re.IGNORECASE)
@@ -18,7 +18,10 @@ _INLINE_NOTE = re.compile(r"(?:foot|side|margin)-?note")
 _BACK_LINK = re.compile(r"[↩↑⤴^]\W*\d?")
 _SUFFIX = re.compile(r"st|nd|rd|th|[eo]|[eè]re?s?|res?|[eè]?mes?|lle|TM|SM|[^\w+−–-]+|\[.*")
 # A number raised after a word, a clause, a price or a percentage is no exponent.
-_TAKES_NO_EXPONENT = re.compile(r"(?:[^\W\d]{4}|[.,;:!?”»\"'’%€]|[$£€¥] ?[\d.,]+[a-z]{0,2})$")
+_TAKES_NO_EXPONENT = re.compile(
+    r"(?:[^\W\d]{4}|[.,;:!?”»\"'’%€]|[$£€¥] ?(?!10$)[\d.,]+[a-z]{0,2})$"
+)
+_UNIT = re.compile(r"(?:met(?:re|er)|mile|feet|inch|inche|second)s?$")
 _FRACTION_BARS = ("/", "⁄")
 
 
@@ -54,12 +57,9 @@ def rewrite_link(link: LexborNode, markers: list[Marker]) -> None:
         target = (link.attrs.get("href") or "").partition("#")[2]
         before = _text_beside(link, "prev")
         is_raised = link.css_first("sup") or (link.parent and link.parent.tag == "sup")
-        is_marker = is_raised or before[-1:].isdigit() or _NOTE_NAME.search(target)
-        if (
-            target
-            and "comment" not in target
-            and (is_marker or (before[-1:].strip() and target[-1].isdigit()))
-        ):
+        is_attached = before[-1:].isdigit() or (before[-1:].strip() and target[-1:].isdigit())
+        is_marker = is_raised or is_attached or _NOTE_NAME.search(target)
+        if is_marker and target and "comment" not in target:
             _set_text(link, _marker(label[1], before, target, markers))
 
 
@@ -69,13 +69,19 @@ def _raised(node: LexborNode, text: str, markers: list[Marker]) -> str:
         return " " * before[-1:].isdigit() + text
     if label := _LABEL.fullmatch(text):
         is_named = _NOTE_NAME.search(node.attrs.get("class") or "") or node.css_first("a")
-        is_isotope = before.strip() and before[-1].isspace() and after[:1].isupper()
-        stands_apart = not before.strip() or _TAKES_NO_EXPONENT.search(before.rstrip())
-        if is_named or text[0] == "[" or (stands_apart and text[0].isdigit() and not is_isotope):
+        if is_named or text[0] == "[" or _counts_notes(text, before, after):
             return _marker(label[1], before, "", markers)
     if _SUFFIX.fullmatch(text):
         return node.text()
     return f"^({text})" if after[:1].isdigit() else f"^{grouped(text)}"
+
+
+def _counts_notes(number: str, before: str, after: str) -> bool:
+    if not number[0].isdigit() or not before.strip():
+        return number[0].isdigit()
+    if _UNIT.search(before) or (before[-1].isspace() and after[:1].isupper()):  # or an isotope
+        return False
+    return number == "1" or bool(_TAKES_NO_EXPONENT.search(before.rstrip()))
 
 
 def _lowered(node: LexborNode, text: str) -> str:
@@ -105,11 +111,12 @@ def _set_text(node: LexborNode, text: str) -> None:
 
 def _text_beside(node: LexborNode, side: str) -> str:
     """The few characters next to the node, on the same line."""
-    for _ in range(_INLINE_LEVELS):
-        if (neighbour := getattr(node, side)) is not None:
-            text: str = "" if neighbour.tag in tags.BLOCKS else neighbour.text() or ""
-            return text[-_CONTEXT_CHARS:] if side == "prev" else text[:_CONTEXT_CHARS]
-        if (parent := node.parent) is None or parent.tag in tags.BLOCKS:
+    for _ in range(_STEPS_ASIDE):
+        neighbour = getattr(node, side)
+        step: LexborNode | None = neighbour or node.parent
+        if step is None or step.tag in tags.BLOCKS or step.tag == "br":
             break
-        node = parent
+        if text := (step.text() if neighbour else ""):
+            return text[-_CONTEXT_CHARS:] if side == "prev" else text[:_CONTEXT_CHARS]
+        node = step
     return ""

@@ -89,4 +89,4 @@ class Reading:
 
 
 def _is_a_copy(text: str) -> bool:
-    return len(text) >= SCANT_CHARS or bool(text and not _PLEA.search(text))
+    return len(text) >= MIN_RESCUED_CHARS or bool(text and not _PLEA.search(text))

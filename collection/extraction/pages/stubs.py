@@ -16,7 +16,7 @@ _REDIRECTING = re.compile(
     re.IGNORECASE,
 )
 _LOADING = re.compile(
-    r"(?:loading|please wait|wird geladen|chargement|cargando)[\w ]{0,20}\W*", re.I
+    r"(?:loading|please wait|wird geladen|chargement|cargando)[\w ]{0,20}\W*", re.IGNORECASE
 )
 _MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, main"
 _PLACEHOLDERS = "[class*=spinner], [class*=skeleton], [aria-busy=true]"

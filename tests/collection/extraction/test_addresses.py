@@ -17,9 +17,16 @@ def test_sections_tags_authors_and_archives_are_not_posts(prefix):
     assert posts_among(URLS, prefix) == [SITE + path for path in POSTS]
 
 
-def test_a_post_with_pages_below_it_is_still_a_post():
-    urls = [f"{SITE}/how-sluices-work", f"{SITE}/how-sluices-work/drawing"]
+@pytest.mark.parametrize("slug", ["how-sluices-work", "tides"])
+def test_a_post_with_a_page_below_it_is_still_a_post(slug):
+    urls = [f"{SITE}/{slug}", f"{SITE}/{slug}/drawing"]
     assert urls[0] in posts_among(urls)
+
+
+def test_a_chosen_section_has_posts_whatever_its_name():
+    assert posts_among([f"{SITE}/topics/", f"{SITE}/topics/tides"], "/topics/") == [
+        f"{SITE}/topics/tides"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -87,3 +87,11 @@ def test_a_reply_cut_short_is_refused():
 def test_what_is_not_an_api_reply_is_refused(body):
     with pytest.raises(UnreadableError, match="not a reply"):
         read(body)
+
+
+def test_a_paper_has_its_comment_and_where_it_was_published():
+    more = (
+        "<x:comment>9 pages</x:comment><x:doi>10.1/x</x:doi><x:journal_ref>Tides 4</x:journal_ref>"
+    )
+    (paper,) = read(reply(PAPER + more)).papers
+    assert (paper.comment, paper.doi, paper.journal_ref) == ("9 pages", "10.1/x", "Tides 4")
