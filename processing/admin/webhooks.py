@@ -76,7 +76,7 @@ class WebhookAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             last_call=Max("calls__sent_at"),
         )
 
-    def lookup_allowed(self, *args: Any, **kwargs: Any) -> bool:
+    def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
         return False  # a filter such as url__startswith would spell out the secrets
 
     def get_fields(self, request: HttpRequest, obj: Webhook | None = None) -> Any:
