@@ -77,6 +77,7 @@ def requests_to_time(archive: Archive) -> dict[str, Callable[[], Any]]:
         "Search in the queue": lambda: awaiting(q=word()),
         "Search in one source": lambda: page(q=word(), source=_source()),
         "Search by date": lambda: page(q=word(), order="newest"),
+        "Search, likeliest first": lambda: awaiting(q=word(), order="likely"),
         "API, one topic": lambda: api(topic=_topic()),
         "API, likeliest first": lambda: api(status="awaiting", order="likely"),
         "API, decisions since": lambda: api(order="decided", decided_since=_day()),

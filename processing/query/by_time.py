@@ -6,7 +6,8 @@ from operator import attrgetter
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, OrderBy, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from processing.models import Article
 from processing.query.cursor import BAD_CURSOR, Cursor
@@ -64,17 +65,19 @@ class ByTime:
         return next(found, None)
 
     def _first(self, part: Part, condition: Q, limit: int, descending: bool) -> list[Cursor]:
-        if self.shortcut:
-            # Sorting all matches of a common word takes long, but its page is among the nearest.
-            unsearched, one_by_one = self.shortcut
-            tried = min(limit * TRIED_FOR_EACH, MOST_TRIED)
-            ahead = part.ordered(unsearched.filter(condition), descending=descending)
-            nearest = ahead.values("pk")[:tried]
-            found = part.cursors(one_by_one.filter(pk__in=nearest))
-            if len(found) >= limit or not ahead[tried:].exists():
-                return sorted(found, key=attrgetter("time", "pk"), reverse=descending)[:limit]
         ahead = part.ordered(self.articles.filter(condition), descending=descending)
-        return part.cursors(ahead[:limit])
+        if not self.shortcut:
+            return part.cursors(ahead[:limit])
+        # Sorting all matches of a common word takes long, but its page is among the nearest.
+        unsearched, one_by_one = self.shortcut
+        tried = min(limit * TRIED_FOR_EACH, MOST_TRIED)
+        nearest = part.ordered(unsearched.filter(condition), descending=descending)
+        found = part.cursors(one_by_one.filter(pk__in=nearest.values("pk")[:tried]))
+        if len(found) >= limit or not nearest[tried:].exists():
+            return sorted(found, key=attrgetter("time", "pk"), reverse=descending)[:limit]
+        # No index has this order, or PostgreSQL would read the archive in the hope of a match.
+        order = (OrderBy(Coalesce(field, field), descending) for field in part.key)
+        return part.cursors(ahead.order_by(*order)[:limit])
 
     def _ahead(self, after: Cursor | None, descending: bool) -> list[tuple[Part, Q]]:
         parts = self.parts[::-1] if descending else self.parts

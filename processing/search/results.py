@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from processing.models import Article, SearchEntry
 from processing.search.engines import engine
 from processing.search.index import catch_up
+from processing.search.matches import Matches
 from processing.search.query import parse
 from processing.search.ranking import ranked
 from processing.search.snippets import Snippet, around_matches, opening
@@ -21,6 +22,13 @@ def best(articles: QuerySet[Article], typed: str, *, offset: int = 0, limit: int
         return []
     catch_up()
     return ranked(articles, query, offset, limit)
+
+
+def count_matches(articles: QuerySet[Article], typed: str, most: int) -> int:
+    if not (query := parse(typed)):
+        return 0
+    catch_up()
+    return len(Matches(articles).newest(query, most))
 
 
 def matching(

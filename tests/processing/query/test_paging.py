@@ -158,3 +158,12 @@ def test_a_search_by_date_lists_each_story_once_however_far_apart(tried, monkeyp
 
     assert paged(Walk(wanted, "oldest", once_per_story=True), 2) == matches
     assert paged(Walk(wanted, "newest", once_per_story=True), 2) == matches[::-1]
+    assert [Walk(wanted, "newest", once_per_story=True).count(most) for most in (3, 9)] == [3, 5]
+
+
+@pytest.mark.parametrize("many", [1, 9])
+def test_a_search_can_be_ranked(many, monkeypatch):
+    monkeypatch.setattr(paging, "MANY_MATCHES", many)
+    unscored, low, other, high = scored(None, 1, 2, 3)
+    Article.objects.exclude(pk=other).update(content="otter")
+    assert paged(Walk(ArticleFilter(search="otter"), "likely"), 2) == [high, low, unscored]
