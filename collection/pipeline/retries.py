@@ -40,7 +40,7 @@ def note_failure(item: Item, error: FetchError) -> ScrapedArticle | None:
         _give_up(entry, source_run.scraper.settings_hash, has_fallback=bool(fallback))
         if entry.state != EntryState.FAILED or item.job.is_citation:
             entry.failing_since = None
-    if entry.failing_since:
+    if entry.failing_since and not (is_new and fallback and has_waited):  # that counts as new
         source_run.report.counts[ArticleOutcome.FAILED] += 1
     if is_new and fallback:
         entry.page_length = 0

@@ -40,7 +40,7 @@ def test_after_an_hour_the_feed_s_text_is_stored_and_the_page_replaces_it_later(
         let_pass(minutes=minutes)
         assert work() == {"failed": 1}
     let_pass(minutes=46)
-    assert work()["new"] == 1
+    assert work() == {"new": 1}
     assert (text_source(), ScraperSetting.objects.get().stuck) == ("feed", 1)
     for _ in range(6):
         let_pass(days=1)
