@@ -39,6 +39,9 @@ class TopicAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         matches = self.admin_site.admin_view(self.matches_view)
         return [path("matches/", matches, name="processing_topic_matches"), *super().get_urls()]
 
+    def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
+        return False  # a filter such as sources__url__startswith would spell out a secret
+
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         counts = cache(waiting_by_topic)  # Django asks for the columns several times
 

@@ -46,8 +46,9 @@ def due() -> QuerySet[Article]:
 def in_turn(articles: QuerySet[Article]) -> QuerySet[Article, UUID]:
     """The likeliest first, then the newest. What has just failed must not hold up the others."""
     score = Score.objects.filter(article=OuterRef("pk"), scope=WHOLE_QUEUE).values("value")
-    has_failed = Case(When(pk__in=list(Analyser.load().failing), then=1), default=0)
-    order = has_failed, Subquery(score).desc(nulls_last=True), "-scraped_at", "-id"
+    order: list[Any] = [Subquery(score).desc(nulls_last=True), "-scraped_at", "-id"]
+    if failing := list(Analyser.load().failing):
+        order.insert(0, Case(When(pk__in=failing, then=1), default=0))
     return articles.order_by(*order).values_list("pk", flat=True)
 
 
@@ -99,7 +100,7 @@ def fail(article: Article, cause: str, *, last_attempt: bool) -> None:
         _update(article, attempts=MAX_ATTEMPTS)
 
 
-def give_back(article_id: str, attempts: int) -> None:
+def give_back(article_id: UUID, attempts: int) -> None:
     """Takes back attempts that were not the article's fault, even if they were its last."""
     job = AnalysisJob.objects.filter(article=article_id, answered=False)
     job.update(attempts=Greatest(F("attempts") - attempts, 0))

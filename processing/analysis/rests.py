@@ -6,6 +6,7 @@ it happens to the next ones too. So failures are judged by their number, not by 
 
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -51,7 +52,7 @@ def note_failure(article: Article, error: RequestError) -> Rest | None:
     if rest:
         for pk in analyser.failing if too_many > 0 else [key]:
             if attempts := analyser.failing[pk]:
-                jobs.give_back(pk, attempts)
+                jobs.give_back(UUID(pk), attempts)
                 analyser.failing[pk] = 0
         analyser.rests_until = rest.until
     analyser.save(update_fields=["failing", "cause", "rests_until"])

@@ -1,6 +1,7 @@
 """Which articles are ranked together, and what they learn from."""
 
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -57,7 +58,7 @@ class Scope:
         searched = [" ".join(term.words) for term in parse(self.topic.search).wanted]
         return "\n".join([self.topic.description, *keywords, *searched]).strip()
 
-    def waiting(self, *, unscored: bool = False) -> QuerySet[Article, UUID]:
+    def waiting(self, *, unscored: bool = False) -> QuerySet[Any, UUID]:
         """The ids of its articles in the queue, newest first."""
         ids, key = self._members(awaiting=True)
         score = Score.objects.filter(article=OuterRef(key), scope=self.id, awaiting=True)
@@ -79,7 +80,7 @@ class Scope:
         unjudged = ids.filter(~Exists(Analysis.objects.filter(JUDGED, article=OuterRef(key))))
         return Examples(self.interest, relevant, irrelevant, list(unjudged[:MOST_UNJUDGED]))
 
-    def _members(self, **conditions: bool) -> tuple[QuerySet[Article, UUID], str]:
+    def _members(self, **conditions: bool) -> tuple[QuerySet[Any, UUID], str]:
         """Ids, newest first, and the name of their column."""
         rows = self.topic.memberships.all() if self.topic else Article.objects.filter(HAS_NO_TOPIC)
         key = "article_id" if self.topic else "pk"

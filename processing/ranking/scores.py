@@ -53,7 +53,8 @@ def delete_scores(scores: QuerySet[Score]) -> None:
 
 def _update_whole_queue(ids: list[UUID]) -> None:
     rows = Score.objects.filter(article__in=ids).order_by("value")
-    best, current = {}, {}
+    best: dict[UUID, Scored] = {}
+    current: dict[UUID, Scored] = {}
     for pk, scope, value, words in rows.values_list("article", "scope", "value", "words"):
         (current if scope == WHOLE_QUEUE else best)[pk] = Scored(value, words)
     _write(WHOLE_QUEUE, {pk: scored for pk, scored in best.items() if scored != current.get(pk)})

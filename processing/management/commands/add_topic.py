@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -11,7 +12,7 @@ from processing.search.query import validate_search
 from processing.search.topics import gather
 from processing.text.cleaning import one_line, storable
 
-_READERS = {
+_READERS: dict[str, Callable[[str], Any]] = {
     "description": lambda typed: storable(typed).strip(),
     "search": one_line,
     "keywords": lambda typed: parse_keywords(storable(typed)),

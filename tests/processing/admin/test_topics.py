@@ -106,3 +106,8 @@ def test_a_reviewer_sees_a_topics_page_and_its_waiting_count(reviewer):
     ArticleFactory.create_batch(2, topic=(topic := TopicFactory(name="Oats & rye")))
     assert 'topic=Oats+%26+rye">2</a>' in reviewer.get(LIST).text
     assert "Does the ranking work?" in reviewer.get(page_of(topic)).text
+
+
+@pytest.mark.parametrize("lookup", ["sources__url__startswith", "prompt__startswith"])
+def test_the_list_takes_no_filters(reviewer, lookup):
+    assert reviewer.get(LIST, {lookup: "h"}).status_code == 400

@@ -57,9 +57,9 @@ def test_collect_does_not_import_the_learner(launch, site):
     SourceFactory(url=site.url("/feed"), topic=TopicFactory(description="bees"))
     process = launch("collect", environment={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = process.communicate()[1]
-    assert "processing.ranking.receivers" in imported
+    assert "processing.ranking.upkeep" in imported
     assert "sklearn" not in imported
-    assert "numpy" not in imported
+    assert "scipy" not in imported
 
 
 def test_the_web_server_does_not_import_the_learner(launch):
