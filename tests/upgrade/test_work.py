@@ -24,12 +24,14 @@ def test_collecting_brings_what_waited_and_nothing_twice(released, upgraded):
     site, before = released.site, running.titles()
     publish(site, "mended", at="/broken")
     site["/posts/late"] = page("Post late")
-    # Every feed is read in full, as it is when it has changed.
-    ScraperSetting.objects.filter(source_type="rss").update(cursor={})
     site.requests.clear()
 
     report = json.loads(upgraded.today("collect", "--json"))
+    # Now every feed is read in full, as it is when it has changed.
+    ScraperSetting.objects.filter(source_type="rss").update(cursor={})
+    again = json.loads(upgraded.today("collect", "--json"))
 
+    assert (report["new"], again["new"]) == (2, 0)
     assert [source["error"] for source in report["sources"]] == [None] * 5
     assert running.titles() == sorted([*before, "Post late", "Post mended"])
     assert prose("Post late")[0] in Article.objects.get(title="Post late").content
