@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib import admin
 from django.contrib.admin import ModelAdmin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -10,16 +9,6 @@ from django.template.response import TemplateResponse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 TEMPLATES = "admin/collection"
-
-
-class ListAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_per_page = 50
-    show_facets = admin.ShowFacets.NEVER
-    lookups: tuple[str, ...] = ()  # those that the list's own filters use
-
-    def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
-        """Django would filter by any field, and so spell out a secret letter by letter."""
-        return lookup in self.lookups
 
 
 def go_back(request: HttpRequest, otherwise: str, *args: Any) -> HttpResponse:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.text import capfirst
 
-from collection.admin.pages import ListAdmin
+from processing.admin.base import ListAdmin
 
 
 class RecordAdmin(ListAdmin):

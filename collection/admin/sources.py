@@ -14,7 +14,7 @@ from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
 
 from collection.admin import explain, fetch_again, look_up, source_buttons, source_trial, transfer
-from collection.admin.pages import TEMPLATES, ListAdmin
+from collection.admin.pages import TEMPLATES
 from collection.admin.progress import overall_progress
 from collection.admin.source_actions import ACTIONS
 from collection.admin.source_form import FIELDSETS, UNSUITED, SourceForm
@@ -24,6 +24,7 @@ from collection.models import ScraperSetting
 from collection.monitoring.health import worst_first
 from collection.sources import editing, on_demand
 from collection.web.browser.installation import browser_problem
+from processing.admin.base import ListAdmin
 
 _keep_out_of_error_reports = sensitive_post_parameters("address", "url", "new_headers", "pasted")
 

@@ -8,12 +8,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
 from processing.admin import briefing_draft, briefing_issue
+from processing.admin.base import ListAdmin
 from processing.models import Topic
 from processing.models.briefing import ALL_TOPICS, Briefing
 
 
 @admin.register(Briefing)
-class BriefingAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class BriefingAdmin(ListAdmin):
     list_display = ["title", "topic_name", "number", "item_count", "issued_at", "issued_by"]
     ordering = ["-issued_at"]
     sortable_by = ()

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 
+from processing.admin.base import ListAdmin
 from processing.delivery.importing.files import UnreadableFileError
 from processing.delivery.importing.importer import Importer
 from processing.models import Topic, Verdict
@@ -46,7 +47,7 @@ class ImportForm(forms.Form):
 
 
 @admin.register(ArticleImport)
-class ArticleImportAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class ArticleImportAdmin(ListAdmin):
     list_display = ["file_name", "result", "username", "imported_at"]
     ordering = ["-imported_at"]
 

@@ -10,11 +10,12 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import reverse
 
+from processing.admin.base import ListAdmin
 from processing.db.locks import take_turn
 from processing.models import ApiToken
 
 
-class CredentialAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class CredentialAdmin(ListAdmin):
     """For what acts as a user. People see their own, and a superuser everyone's."""
 
     ordering = ["-created_at"]

@@ -14,6 +14,7 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
 
+from processing.admin.base import ListAdmin
 from processing.admin.topic_form import TopicForm
 from processing.ingest.topic_removal import remove_topic
 from processing.models import Article, Topic
@@ -29,7 +30,7 @@ MATCHES_SHOWN = 5
 
 
 @admin.register(Topic)
-class TopicAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class TopicAdmin(ListAdmin):
     form = TopicForm
     list_display = ["name", "about", "keyword_list", "search"]
     ordering = ["name"]
@@ -38,9 +39,6 @@ class TopicAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_urls(self) -> list[URLPattern]:
         matches = self.admin_site.admin_view(self.matches_view)
         return [path("matches/", matches, name="processing_topic_matches"), *super().get_urls()]
-
-    def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
-        return False  # a filter such as sources__url__startswith would spell out a secret
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         counts = cache(waiting_by_topic)  # Django asks for the columns several times

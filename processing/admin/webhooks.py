@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.html import format_html
 
+from processing.admin.base import ListAdmin
 from processing.delivery.webhooks import sending
 from processing.models import Topic
 from processing.models.webhook import Webhook
@@ -61,7 +62,7 @@ class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(Webhook)
-class WebhookAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class WebhookAdmin(ListAdmin):
     form = WebhookForm
     list_display = ["name", "host", "occasions", "enabled", "waiting", "last_call"]
     readonly_fields = ["secret"]
@@ -75,9 +76,6 @@ class WebhookAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             waiting=Count("calls", filter=Q(calls__due_at__isnull=False)),
             last_call=Max("calls__sent_at"),
         )
-
-    def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
-        return False  # a filter such as url__startswith would spell out the secrets
 
     def get_fields(self, request: HttpRequest, obj: Webhook | None = None) -> Any:
         settings = ["on_relevant", "on_briefing", "topic", "enabled"]

@@ -1,0 +1,14 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+
+class ListAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_per_page = 50
+    show_facets = admin.ShowFacets.NEVER
+    lookups: tuple[str, ...] = ()  # those that the list's own filters use
+
+    def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
+        """Django would filter by any field, and so spell out a secret letter by letter."""
+        return lookup in self.lookups
