@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from processing import stories
 from processing.db import bulk
+from processing.db.locks import take_storing_turn
 from processing.events import ArticleScrapedEvent
 from processing.ingest.signals import late_copies_stored
 from processing.models import Article, ArxivMetadata, Origin, SourceType, Topic
@@ -31,6 +32,7 @@ def create_articles(events: Sequence[ArticleScrapedEvent]) -> list[Article]:
         return []
     if any(event.article_id for event in events):
         index.catch_up()  # the id may be that of a deleted article which is still indexed
+    take_storing_turn()
     # A topic may be deleted while its articles are being fetched.
     wanted_topics = {event.topic_id for event in events if event.topic_id}
     live_topics = Topic.objects.only("pk").in_bulk(wanted_topics)
@@ -59,6 +61,7 @@ def create_articles(events: Sequence[ArticleScrapedEvent]) -> list[Article]:
 @transaction.atomic
 def replace_text(event: ArticleScrapedEvent) -> None:
     """Gives a stored article the event's text, and its sections if it has any."""
+    take_storing_turn()
     article = Article.objects.select_for_update().filter(url_hash=event.url_hash).first()
     if article is None:
         return

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django_q.tasks import async_task
 
-from processing.db.locks import take_turn
+from processing.db.locks import take_storing_turn
 from processing.models import SearchEntry, Topic
 from processing.models.membership import TopicMembership
 from processing.search.engines import engine
@@ -15,13 +15,10 @@ from processing.search.query import parse
 
 ARTICLES_AT_ONCE = 10_000  # under a second's work, for which other writers wait
 
-# Or an article that is stored as a search changes would be seen by neither side.
-_TURN = "topic searches"
-
 
 def sort_in(entries: Sequence[EntryWords], *, are_new: bool) -> None:
     """Tries every topic's search on these articles, in the transaction that indexes them."""
-    take_turn(_TURN)
+    take_storing_turn()
     searches = Topic.objects.exclude(search="").values_list("pk", "search")
     matches = {
         (entry.article, topic)
@@ -55,7 +52,7 @@ def start_gathering(topic_id: UUID, before: int = 0) -> None:
 @transaction.atomic
 def _gather_some(topic_id: UUID, before: int) -> int | None:
     """Works back from an entry, or from the newest. Returns where to go on, unless it is done."""
-    take_turn(_TURN)
+    take_storing_turn()
     query = parse(Topic.objects.filter(pk=topic_id).values_list("search", flat=True).first() or "")
     entries = SearchEntry.objects.all()
     matches = entries.filter(engine().condition(query)) if query else entries.none()

@@ -1,5 +1,6 @@
 """The receivers that set the index up, and keep it and the topics that search it current."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -33,7 +34,9 @@ def install(app_config: AppConfig, verbosity: int = 0, **kwargs: Any) -> None:
         return
     if not engine().has_index():
         if verbosity and Article.objects.exists():
-            kwargs["stdout"].write("Building the search index. A large archive takes minutes.\n")
+            kwargs.get("stdout", sys.stdout).write(
+                "Building the search index. A large archive takes minutes.\n"
+            )
         _rebuild()
     elif not triggers.are_installed(_triggers()):
         triggers.install(_triggers())

@@ -16,7 +16,6 @@ from uuid import UUID
 from django.db import connection
 
 from processing.db import bulk
-from processing.db.locks import take_turn
 from processing.models import StoryKey
 from processing.text.fingerprint import Fingerprint
 
@@ -33,10 +32,12 @@ _IS_LISTED = {
 
 
 class Keys:
-    """What one batch of fingerprints needs of the table: two reads at most, and one write."""
+    """What one batch of fingerprints needs of the table: two reads at most, and one write.
+
+    The transaction must hold the storing turn.
+    """
 
     def __init__(self, fingerprints: Sequence[Fingerprint]) -> None:
-        take_turn("stories")  # or two runs could each store the first copy
         self.holders: dict[int, tuple[str, bytes]] = {}
         self.taken: list[int] = []
         first_looks = [each.keys[: _keys_held(each) + SPARE_KEYS] for each in fingerprints]
