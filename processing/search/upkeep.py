@@ -34,7 +34,7 @@ def install(app_config: AppConfig, verbosity: int = 0, **kwargs: Any) -> None:
         return
     if not engine().has_index():
         if verbosity and Article.objects.exists():
-            kwargs.get("stdout", sys.stdout).write(
+            (kwargs.get("stdout") or sys.stdout).write(
                 "Building the search index. A large archive takes minutes.\n"
             )
         _rebuild()
