@@ -53,6 +53,9 @@ class SupervisedCluster:
             return f"The cluster's {role_at_fault} has hung for {HANG_SECONDS} seconds."
         return None
 
+    def has_lost_a_busy_worker(self) -> bool:
+        return any(_status(pid) in _GONE for pid in self.vitals.busy)
+
     def ask_to_stop(self, seconds: float) -> None:
         self._parent.terminate()
         self._listen(seconds)

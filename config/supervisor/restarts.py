@@ -86,11 +86,11 @@ def _run_one_cluster(stop: Event, log_level: str) -> str | None:
         while not fault and not is_stopping:
             is_stopping = stop.wait(1)
             fault = cluster.fault()
-        if fault:
-            with _if_the_database_answers():
-                free_dead_runs()  # now, while the only dead run is one that died by itself
-        else:
+        if not fault:
             cluster.ask_to_stop(SECONDS_TO_STOP)
+        elif cluster.has_lost_a_busy_worker():
+            with _if_the_database_answers():
+                free_dead_runs()  # now, while the only dead run is the one that died by itself
     finally:
         cluster.kill()
     with _if_the_database_answers():
