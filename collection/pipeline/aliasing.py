@@ -13,10 +13,10 @@ from collection.pipeline.source_run import Fetched, Item
 from collection.scrapers.values import ScrapedArticle, ScrapeJob
 from processing.db.batches import batches
 from processing.ingest.dedup import DedupService
-from processing.keywords import fold
 from processing.models import Alias, Article, TextSource
 from processing.models.url_hash import UrlHash
 from processing.text.links import page_address
+from processing.text.words import fold
 
 SAME_TEXT_SHARE = 0.9
 

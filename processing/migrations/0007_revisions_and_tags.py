@@ -1,13 +1,18 @@
 import re
 import unicodedata
 import uuid
+from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import django.db.models.deletion
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import migrations, models
+
+Rows = Iterator[dict[str, Any]]
 
 BATCH = 2000
 VERSION = (
@@ -34,7 +39,7 @@ RECORD_CURRENT = f"""
 """
 
 
-def fill(apps, schema_editor):
+def fill(apps: Apps, schema_editor: Any) -> None:
     Analysis = apps.get_model("processing", "Analysis")
     Analysis.objects.update(changed_at=models.F("saved_at"))
     schema_editor.execute(MARK_UNREAD)
@@ -46,7 +51,7 @@ def fill(apps, schema_editor):
         schema_editor.connection.check_constraints()
 
 
-def earlier_versions(apps, Analysis):
+def earlier_versions(apps: Apps, Analysis: Any) -> Rows:
     users = set(apps.get_model(settings.AUTH_USER_MODEL).objects.values_list("pk", flat=True))
     histories = Analysis.objects.exclude(history=[]).values_list("article", "history")
     for article_id, history in histories.iterator(BATCH):
@@ -62,7 +67,7 @@ def earlier_versions(apps, Analysis):
             }
 
 
-def texts_taken_back(apps):
+def texts_taken_back(apps: Apps) -> Rows:
     """The last analysis that a reviewer took back was kept in their login session alone."""
     users = apps.get_model(settings.AUTH_USER_MODEL).objects
     articles = apps.get_model("processing", "Article").objects
@@ -85,7 +90,7 @@ def texts_taken_back(apps):
         }
 
 
-def taggings(Analysis):
+def taggings(Analysis: Any) -> Rows:
     tagged = Analysis.objects.exclude(tags=[]).values_list("article", "tags")
     for article_id, tags in tagged.iterator(BATCH):
         names = [str(tag) for tag in tags if tag] if isinstance(tags, list) else []
@@ -93,12 +98,12 @@ def taggings(Analysis):
             yield {"article_id": article_id, "key": key, "name": name}
 
 
-def tag_key(tag):
+def tag_key(tag: str) -> str:
     folded = unicodedata.normalize("NFKC", tag).casefold()
     return re.sub(r"[\s_\-\u2010-\u2015]", "", folded)[:100] or folded[:100]
 
 
-def insert(model, rows):
+def insert(model: Any, rows: Rows) -> None:
     while batch := [model(**row) for row in islice(rows, BATCH)]:
         model.objects.bulk_create(batch)
 
