@@ -1,5 +1,7 @@
 """Articles join the other sources that had listed and kept them, and those sources' topics."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import migrations
 
@@ -15,7 +17,7 @@ COPIED = ("scraped_at", "awaiting", "story")
 AT_ONCE = 500
 
 
-def join(apps, schema_editor):
+def join(apps: Any, schema_editor: Any) -> None:
     Article = apps.get_model("processing", "Article")
     SourceMembership = apps.get_model("processing", "SourceMembership")
     TopicMembership = apps.get_model("processing", "TopicMembership")
@@ -39,7 +41,7 @@ def join(apps, schema_editor):
         )
 
 
-def keeps(source, article):
+def keeps(source: Any, article: Any) -> bool:
     """A blog's known post was noted as a duplicate without being tried against the keywords."""
     keywords = source.keywords
     if keywords is None:
@@ -49,7 +51,7 @@ def keeps(source, article):
     return KeywordFilter(keywords).match(article.title, article.content).kept
 
 
-def copied(article):
+def copied(article: Any) -> dict[str, Any]:
     return {"article": article} | {name: getattr(article, name) for name in COPIED}
 
 

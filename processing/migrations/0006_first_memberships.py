@@ -1,4 +1,5 @@
 from itertools import count
+from typing import Any
 
 from django.db import migrations
 
@@ -16,7 +17,7 @@ JOIN_TOPIC = """
 LEAVE_ALL = ["DELETE FROM processing_sourcemembership", "DELETE FROM processing_topicmembership"]
 
 
-def drop_copied_sections(apps, schema_editor):
+def drop_copied_sections(apps: Any, schema_editor: Any) -> None:
     """The same receiver copied a paper's sections into its metadata."""
     articles = apps.get_model("processing", "Article").objects
     papers = articles.filter(arxiv__isnull=False, metadata__has_key="sections")
@@ -26,7 +27,7 @@ def drop_copied_sections(apps, schema_editor):
         articles.filter(pk=pk).update(metadata=metadata)
 
 
-def rename_reserved_topics(apps, schema_editor):
+def rename_reserved_topics(apps: Any, schema_editor: Any) -> None:
     topics = list(apps.get_model("processing", "Topic").objects.all())
     taken = {topic.name.casefold() for topic in topics}
     for topic in topics:

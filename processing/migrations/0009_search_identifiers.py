@@ -1,5 +1,7 @@
 """The search index is rebuilt after this migration, with authors and identifiers in it."""
 
+from typing import Any
+
 from django.db import migrations
 
 WATCHED = ("processing_article", "processing_arxivmetadata", "processing_analysis")
@@ -10,7 +12,7 @@ LONG_TEXTS = [
 ]
 
 
-def prepare_postgresql(apps, schema_editor):
+def prepare_postgresql(apps: Any, schema_editor: Any) -> None:
     if schema_editor.connection.vendor != "postgresql":
         return
     for table in WATCHED:
