@@ -14,7 +14,7 @@ JOIN_TOPIC = """
     INSERT INTO processing_topicmembership (article_id, topic_id, story, scraped_at, awaiting, listed)
     SELECT id, topic_id, story, scraped_at, awaiting, TRUE FROM processing_article
     WHERE topic_id IS NOT NULL"""
-LEAVE_ALL = ["DELETE FROM processing_sourcemembership", "DELETE FROM processing_topicmembership"]
+LEAVE_ALL = ("DELETE FROM processing_sourcemembership", "DELETE FROM processing_topicmembership")
 
 
 def drop_copied_sections(apps: Any, schema_editor: Any) -> None:
