@@ -2,10 +2,11 @@
 
 import gzip
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from itertools import cycle
 from pathlib import Path
+from random import Random
 
 from benchmarks.speed.web import HOSTS, STAMP, Resource
 
@@ -27,6 +28,7 @@ class Workload:
 def real_pages(corpus: Path, port: int, feeds: int = 100) -> Workload:
     """Ten pages a feed. The feeds give no date or author, so those must come from the page."""
     workload = Workload()
+    served = set()
     pages = cycle(
         (Resource(gzip.decompress((folder / f"{name}.html.gz").read_bytes()), "text/html"), gold)
         for folder, name, gold in gold_pages(corpus)
@@ -35,6 +37,9 @@ def real_pages(corpus: Path, port: int, feeds: int = 100) -> Workload:
         items = []
         for number, (page, gold) in zip(range(10), pages, strict=False):
             path = f"/pages/{feed}/{number}"
+            if id(page) in served:  # or it would be known by its canonical address, and not stored
+                page = replace(page, body=page.body.replace(b"canonical", b"alternate"))
+            served.add(id(page))
             workload.resources[path] = page
             opening = (gold.get("text") or " ".join(gold.get("with", [])))[:200]
             title = gold.get("title") or opening[:60] or path
@@ -43,8 +48,13 @@ def real_pages(corpus: Path, port: int, feeds: int = 100) -> Workload:
     return workload
 
 
-def steady_feeds(corpus: Path, port: int, characters: int, feeds: int = 500) -> Workload:
-    """Twenty entries a feed. Half send an ETag, and a quarter change only their own date."""
+def steady_feeds(
+    corpus: Path, port: int, characters: int, feeds: int = 500, *, reworded: bool = False
+) -> Workload:
+    """Twenty entries a feed. Half send an ETag, and a quarter change only their own date.
+
+    The corpus is small, so entries share paragraphs, unless `reworded` shuffles each one's words.
+    """
     workload = Workload()
     lines = (
         line for _, _, gold in gold_pages(corpus) for line in gold.get("text", "").splitlines()
@@ -57,6 +67,9 @@ def steady_feeds(corpus: Path, port: int, characters: int, feeds: int = 500) -> 
             position, text = feed * 20 + number, []
             while sum(map(len, text)) < characters:
                 text.append(paragraphs[(position * (2 * len(text) + 1)) % len(paragraphs)])
+            if reworded:
+                shuffle = Random(position).sample
+                text = [" ".join(shuffle(words, len(words))) for words in map(str.split, text)]
             html = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in text)
             date = f"<pubDate>{number + 1:02} Jun 2026 10:00:00 GMT</pubDate>"
             items.append(_item(_url(feed, port, f"/{feed}/{number}"), text[0][:60], html, date))

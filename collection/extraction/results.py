@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from processing.text.preparation import Prepared
+
 BOT_CHECK = "a bot check"  # one of the values of ExtractedPage.blocked_as
 
 
@@ -96,6 +98,7 @@ class ExtractedPage:
     refresh_url: str = ""  # where its meta refresh leads, unless it has an article
     canonical_url: str = ""
     next_page: str = ""  # the address at which this same article goes on
+    prepared: Prepared | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,6 @@ from collection.models import ListedEntry
 from collection.pipeline.identity import link_key
 from collection.pipeline.source_run import Fetched, Item
 from collection.scrapers.values import ScrapedArticle, ScrapeJob
-from processing.db.batches import batches
 from processing.ingest.dedup import DedupService
 from processing.models import Alias, Article, TextSource
 from processing.models.url_hash import UrlHash
@@ -25,9 +24,11 @@ def recognise_listed(items: Sequence[Item]) -> set[str]:
     """Notes on each entry whose link is an alias which article it is. Returns those hashes."""
     plain = [item for item in items if not item.entry.entry_key]
     found = Alias.objects.resolve([item.job.url for item in plain])
-    titles: dict[str, str] = {}
-    for some in batches(found.values(), 2000):
-        titles.update(Article.objects.filter(url_hash__in=some).values_list("url_hash", "title"))
+    if not found:
+        return set()
+    titles = dict(
+        Article.objects.filter(url_hash__among=found.values()).values_list("url_hash", "title")
+    )
     known = titles.keys() | DedupService().deleted(found.values() - titles.keys())
     for item in plain:
         url_hash = found.get(item.job.url, "")

@@ -62,7 +62,7 @@ class Claims:
         # Sorted, so that two runs cannot deadlock on each other's rows.
         claims = [PageClaim(url_hash, self.run.pk) for url_hash in sorted(url_hashes)]
         PageClaim.objects.bulk_create(claims, ignore_conflicts=True)
-        mine = PageClaim.objects.filter(pk__in=url_hashes, run=self.run)
+        mine = PageClaim.objects.filter(pk__among=url_hashes, run=self.run)
         return set(mine.values_list("pk", flat=True))
 
     def show_life(self) -> None:

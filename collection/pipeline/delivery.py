@@ -16,7 +16,7 @@ from processing.ingest.storage import replace_text
 from processing.models import FailedTask, Stage, TextSource
 from processing.text.cleaning import storable
 
-ARTICLES_PER_COMMIT = 200
+ARTICLES_PER_COMMIT = 1000  # each commit writes out index pages from all over the archive
 COLLECTED = (EntryState.STORED, EntryState.DUPLICATE, EntryState.REFETCH)
 
 

@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, count
 
 from collection.models import ListedEntry, Reason
@@ -32,6 +33,7 @@ class Listed:
     former_link: str = ""  # what the entry was requested by until now, if it is known
 
 
+@lru_cache(maxsize=8192)  # several steps ask for each listed link's
 def link_key(url: str) -> int:
     return digest(page_address(url).lower())
 

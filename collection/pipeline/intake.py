@@ -8,7 +8,6 @@ from collection.pipeline.identity import Listed, identify, link_key
 from collection.pipeline.relinking import path_of, under_first_links
 from collection.pipeline.source_run import Item, SourceRun
 from collection.scrapers.values import Listing, ScrapeJob
-from processing.db.batches import batches
 
 _Memory = dict[int, list[ListedEntry]]  # by link key
 
@@ -53,6 +52,6 @@ def _has_moved(listed: Listed) -> bool:
 def _recall(memory: _Memory, jobs: Iterable[ScrapeJob]) -> None:
     keys = {link_key(job.url) for job in jobs} - memory.keys()
     memory.update({key: [] for key in keys})
-    for some in batches(keys, 2000):
-        for entry in ListedEntry.objects.filter(link_key__in=some).order_by("id"):
+    if keys:
+        for entry in ListedEntry.objects.filter(link_key__among=keys).order_by("id"):
             memory[entry.link_key].append(entry)

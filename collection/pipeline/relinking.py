@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 from collection.models import ListedEntry, ScraperSetting
 from collection.pipeline.identity import link_key
 from collection.scrapers.values import ScrapeJob
-from processing.db.batches import batches
 from processing.text.digests import digest
 from processing.text.links import page_address
 
@@ -30,8 +29,8 @@ def under_first_links(
     keys = [link_key(job.url) for job in jobs]
     strangers = {at for at, key in enumerate(keys) if key not in known_links}
     namesakes = defaultdict(list)
-    for titles in batches({digest(jobs[at].title) for at in strangers} - {0}, 2000):
-        for entry in source.entries.filter(title_digest__in=titles).defer("job").order_by("-id"):
+    if titles := {digest(jobs[at].title) for at in strangers} - {0}:
+        for entry in source.entries.filter(title_digest__among=titles).defer("job").order_by("-id"):
             namesakes[entry.title_digest].append(entry)
     if not namesakes:
         return list(jobs)

@@ -17,7 +17,6 @@ from collection.pipeline.lookalikes import Lookalikes, keep_fallback
 from collection.pipeline.source_run import Failed, Fetched, Item, SourceRun
 from collection.scrapers.values import Listing, ScrapedArticle
 from collection.web.errors import FetchError
-from processing.db.batches import batches
 from processing.events import ArticleOutcome
 from processing.ingest.dedup import DedupService
 
@@ -60,9 +59,7 @@ def take_listing_failure(source_run: SourceRun, error: FetchError) -> None:
 
 def sort_out(items: Sequence[Item]) -> Triage:
     """Decides what each listed entry needs, and writes nothing."""
-    known: set[str] = set()
-    for some in batches(items, 2000):
-        known |= DedupService().known([item.entry.article_hash for item in some])
+    known = DedupService().known([item.entry.article_hash for item in items]) if items else set()
     known |= aliasing.recognise_listed([i for i in items if i.entry.article_hash not in known])
 
     triage = Triage()

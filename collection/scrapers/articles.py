@@ -87,7 +87,7 @@ def _combine(job: ScrapeJob, page: ExtractedPage, note: str) -> ScrapedArticle:
     else:
         article = job.as_listed(note)
         extra = article.extra | {"text_source": TextSource.PAGE.value}
-        article = replace(article, content=page.text, extra=extra)
+        article = replace(article, content=page.text, extra=extra, prepared=page.prepared)
     listed_title = "" if job.title == job.url else job.title  # an entry that was only a link
     return replace(
         article,

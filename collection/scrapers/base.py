@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
-from collection.extraction import readers
+from collection.extraction import preparing, readers
 from collection.extraction.results import Entry, ExtractedPage
 from collection.models import ScraperSetting
 from collection.scrapers.articles import read_article
@@ -129,7 +129,7 @@ class Scraper(ABC):
 
     def _get_article(self, url: str, entry: Entry) -> tuple[Download, ExtractedPage]:
         download = self.web.get(url, PAGE, self.setting.secrets)
-        page = self.parsers.read(readers.article, download, self.selectors, entry)
+        page = self.parsers.read(preparing.article, download, self.selectors, entry)
         if self.setting.use_browser:
             return render_article(self.context, self.setting, download, page, entry)
         return download, page

@@ -26,7 +26,7 @@ def announce_articles(events: Sequence[ArticleProcessedEvent]) -> None:
         for event in events
         if _was_heard(event.article, article_processed.send_robust(Article, event=event))
     ]
-    FailedTask.objects.filter(stage=Stage.RECEIVER, url_hash__in=heard).resolve()
+    FailedTask.objects.filter(stage=Stage.RECEIVER, url_hash__among=heard).resolve()
 
 
 def announce_analyses(analyses: Iterable[Analysis]) -> None:

@@ -1,3 +1,4 @@
+from processing.db import lookups  # noqa: F401  Registers `among`.
 from processing.models.alias import Alias
 from processing.models.analyser import Analyser, AnalysisJob
 from processing.models.analysis import Analysis, Verdict

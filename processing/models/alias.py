@@ -2,11 +2,8 @@ from collections.abc import Collection, Mapping
 
 from django.db import models
 
-from processing.db.batches import batches
 from processing.text.digests import digest
 from processing.text.links import page_address
-
-_AT_ONCE = 2000
 
 
 def _key(url: str) -> int:
@@ -17,9 +14,11 @@ class AliasQuerySet(models.QuerySet["Alias"]):
     def resolve(self, urls: Collection[str]) -> dict[str, str]:
         """For each address that is an alias, its article's `url_hash`."""
         keys = {url: _key(url) for url in urls}
-        found: dict[int, str] = {}
-        for some in batches(keys.values(), _AT_ONCE):
-            found.update(self.filter(pk__in=some).values_list("key", "url_hash"))
+        found = (
+            dict(self.filter(pk__among=keys.values()).values_list("key", "url_hash"))
+            if keys
+            else {}
+        )
         return {url: found[key] for url, key in keys.items() if found.get(key)}
 
     def add(self, url_hashes: Mapping[str, str]) -> None:

@@ -24,10 +24,10 @@ KEYS_OF_SHORT_TEXT, KEYS_OF_LONG_TEXT, LONG_TEXT = 8, 5, 250
 SPARE_KEYS = 2  # so many more are looked up at first; the rest, when too few turn out to be free
 LEAST_LIKENESS = 0.33
 
-_SELECT = "SELECT key, CAST(article_id AS text), sketch FROM processing_storykey WHERE key"
-_IS_LISTED = {
-    "sqlite": "IN (SELECT value FROM json_each(%s))",
-    "postgresql": "= ANY(ARRAY(SELECT json_array_elements_text(%s::json)::bigint))",
+_SELECT = "SELECT held.key, CAST(article_id AS text), sketch FROM"
+_HELD = {
+    "sqlite": "json_each(%s) CROSS JOIN processing_storykey held ON held.key = value",
+    "postgresql": "processing_storykey held WHERE key = ANY(%s::bigint[])",
 }
 
 
@@ -70,7 +70,10 @@ class Keys:
     def _load(self, keys: Collection[int]) -> None:
         if keys:
             with connection.cursor() as cursor:
-                cursor.execute(f"{_SELECT} {_IS_LISTED[connection.vendor]}", [json.dumps([*keys])])
+                listed = json.dumps(sorted(keys))  # in order, so that each page is visited once
+                if connection.vendor == "postgresql":
+                    listed = f"{{{listed[1:-1]}}}"
+                cursor.execute(f"{_SELECT} {_HELD[connection.vendor]}", [listed])
                 self.holders |= {key: (pk, sketch) for key, pk, sketch in cursor.fetchall()}
 
 
