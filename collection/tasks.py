@@ -30,7 +30,7 @@ def collect_due() -> dict[str, int]:
     """One slice of collecting. While there is more to do, it calls for another."""
     due = ScraperSetting.objects.due()
     unclaimed = due.filter(claimed_by=None)
-    if unclaimed.count() > SOURCES_PER_CLAIM:
+    if unclaimed.count() > SOURCES_PER_CLAIM[Trigger.WORKER]:
         _call_for_a_slice()  # so that an idle worker, on any machine, joins in
     report = collect(due, Trigger.WORKER, by_hand=False, seconds=SLICE_SECONDS)
     if report.totals()[ArticleOutcome.NEW]:

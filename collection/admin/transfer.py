@@ -17,7 +17,7 @@ from django.utils import timezone
 from collection.admin.pages import page
 from collection.sources.transfer import files
 from collection.sources.transfer.importing import IMPORT_LOCK, plan_import
-from collection.sources.transfer.plan import Action, ImportPlan
+from collection.sources.transfer.plan import ImportPlan, RowAction
 from collection.sources.transfer.rows import MOST_ROWS, SourceFile, UnreadableFileError
 from processing.db.locks import take_turn
 
@@ -30,10 +30,10 @@ _NEEDED = [
     "processing.add_topic",
 ]
 _SECTIONS = {
-    Action.REFUSE: ("Cannot be imported", "bad"),
-    Action.UPDATE: ("To update", "warning"),
-    Action.CREATE: ("To create", "good"),
-    Action.SKIP: ("To skip", ""),
+    RowAction.REFUSE: ("Cannot be imported", "bad"),
+    RowAction.UPDATE: ("To update", "warning"),
+    RowAction.CREATE: ("To create", "good"),
+    RowAction.SKIP: ("To skip", ""),
 }
 
 
@@ -123,7 +123,7 @@ def _confirm(request: HttpRequest, store: SessionStore) -> HttpResponse:
     if "outcome" not in store:
         plan = _plan(request, files.read_sources(b64decode(store.pop("file"))))
         plan.carry_out()
-        level = messages.WARNING if plan.to(Action.REFUSE) else messages.SUCCESS
+        level = messages.WARNING if plan.to(RowAction.REFUSE) else messages.SUCCESS
         store["outcome"] = [level, f"Imported: {plan.summary}."]
         store.save()
     messages.add_message(request, *store["outcome"])

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from collection.extraction import readers
 from collection.extraction.documents import Document
-from collection.extraction.results import Entry, ExtractedPage, Feed
+from collection.extraction.results import Entry, ExtractedPage, ParsedFeed
 from processing.text.preparation import Prepared, prepare
 
 
-def feed(document: Document) -> tuple[Feed, list[Prepared]]:
+def feed(document: Document) -> tuple[ParsedFeed, list[Prepared]]:
     """The feed, and each entry's text prepared."""
     read = readers.feed(document)
     texts = (entry.text or entry.summary for entry in read.entries)

@@ -10,14 +10,14 @@ from collection.extraction.results import (
     ArxivReply,
     Entry,
     ExtractedPage,
-    Feed,
     ListingPage,
+    ParsedFeed,
     Pdf,
     Survey,
 )
 
 
-def feed(document: Document) -> Feed:
+def feed(document: Document) -> ParsedFeed:
     from collection.extraction.feeds.reader import read_feed
 
     return read_feed(document)

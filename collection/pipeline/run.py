@@ -24,7 +24,7 @@ from collection.scrapers.factory import ScraperFactory
 from collection.scrapers.values import Listing, ScrapedArticle
 from collection.web.errors import FetchError
 
-SOURCES_PER_CLAIM = 50
+SOURCES_PER_CLAIM = {Trigger.WORKER: 50, Trigger.COMMAND: 250}  # a worker leaves more to others
 MOST_SOURCES_AT_ONCE = 1000
 GATHER_SECONDS = 0.2  # results that arrive within this time are written together
 GLANCE_SECONDS = 0.01
@@ -93,7 +93,8 @@ class _Loop:
     def admit_sources(self) -> None:
         factory, last_entry = ScraperFactory(self.context), ListedEntry.objects.last_id()
         only_fetching = []
-        for source, is_due_for_listing in self.claims.claim_sources(SOURCES_PER_CLAIM):
+        count = SOURCES_PER_CLAIM[Trigger(self.claims.run.trigger)]
+        for source, is_due_for_listing in self.claims.claim_sources(count):
             by_hand = self.by_hand or source.requested_at is not None
             source_run = SourceRun.of(source, factory, last_entry, by_hand=by_hand)
             self.active[source.pk] = source_run

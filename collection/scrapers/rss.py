@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from collection.extraction import preparing, readers
 from collection.extraction.feeds.digest import feed_digest
-from collection.extraction.results import Entry, Feed
+from collection.extraction.results import Entry, ParsedFeed
 from collection.extraction.selectors import PAGE_KEYS
 from collection.models import Reason, ScraperSetting
 from collection.scrapers.base import Scraper
@@ -64,7 +64,7 @@ class RssScraper(Scraper):
                 return replace(listing, moved_to=download.moved_to)
         return Listing((), self.cursor, warning=None, moved_to=download.moved_to)
 
-    def _read(self, download: Download) -> Feed:
+    def _read(self, download: Download) -> ParsedFeed:
         self._served_from = download.url
         stores_every_text = not self.setting.fetch_full_text and not self.setting.listed_at
         if not stores_every_text:
@@ -75,7 +75,7 @@ class RssScraper(Scraper):
         }
         return feed
 
-    def _listing(self, feed: Feed) -> Listing:
+    def _listing(self, feed: ParsedFeed) -> Listing:
         # arXiv's feeds hold one day's papers, so only a day without a poll loses any.
         read_at = self.setting.last_success_at
         is_recent = bool(read_at and timezone.now() - read_at < timedelta(hours=25))
@@ -89,7 +89,7 @@ class RssScraper(Scraper):
             stands_alone=is_recent and all(entry.announcement for entry in feed.entries),
         )
 
-    def _jobs_for(self, entry: Entry, feed: Feed) -> Iterator[ScrapeJob]:
+    def _jobs_for(self, entry: Entry, feed: ParsedFeed) -> Iterator[ScrapeJob]:
         """A link post is two articles: the blogger's comment, and what it comments on."""
         if not entry.is_link_post:
             yield self._job_for(entry, feed)
@@ -103,7 +103,7 @@ class RssScraper(Scraper):
                 Entry(cited, ""), cited_in=f"{entry.title} | {entry.summary or entry.text}"
             )
 
-    def _job_for(self, entry: Entry, feed: Feed, **more: Any) -> ScrapeJob:
+    def _job_for(self, entry: Entry, feed: ParsedFeed, **more: Any) -> ScrapeJob:
         if entry.original_url:
             more["listed_link"] = canonical_url(entry.url)
             entry = replace(entry, url=entry.original_url)

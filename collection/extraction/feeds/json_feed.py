@@ -5,23 +5,23 @@ from typing import Any
 
 from collection.extraction.documents import UnreadableError
 from collection.extraction.feeds.entries import make_entry
-from collection.extraction.feeds.link_posts import Item, mark_link_posts
+from collection.extraction.feeds.link_posts import FeedItem, mark_link_posts
 from collection.extraction.feeds.text import PLAIN_BY_DEFAULT, body_text, label_text, tidy_lines
-from collection.extraction.results import Feed
+from collection.extraction.results import ParsedFeed
 from processing.text.cleaning import storable
 from processing.text.links import absolute_url
 
 JsonObject = dict[str, Any]
 
 
-def read_json_feed(text: str, url: str) -> Feed:
+def read_json_feed(text: str, url: str) -> ParsedFeed:
     feed = _load(text)
     if "jsonfeed.org" not in _string(feed, "version") or not isinstance(feed.get("items"), list):
         raise UnreadableError("The response is JSON, but not a JSON Feed.")
     authors = _authors(feed)
     site_url = absolute_url(_string(feed, "home_page_url"), url)
     items = [_item(item, url, authors) for item in _objects(feed["items"])]
-    return Feed(
+    return ParsedFeed(
         title=label_text(_string(feed, "title")),
         site_url=site_url,
         entries=mark_link_posts(items, (site_url, url)),
@@ -42,7 +42,7 @@ def _load(text: str) -> JsonObject:
     return feed
 
 
-def _item(item: JsonObject, base: str, feed_authors: list[str]) -> Item:
+def _item(item: JsonObject, base: str, feed_authors: list[str]) -> FeedItem:
     guid = _string(item, "id")
     link = _string(item, "url") or _string(item, "external_url")
     url = absolute_url(link, base) if link else absolute_url(guid, "")
@@ -61,7 +61,7 @@ def _item(item: JsonObject, base: str, feed_authors: list[str]) -> Item:
             if _string(attachment, "url") == link
         ),
     )
-    return Item(entry, [absolute_url(guid, "")], "<blockquote" in _string(item, "content_html"))
+    return FeedItem(entry, [absolute_url(guid, "")], "<blockquote" in _string(item, "content_html"))
 
 
 def _authors(owner: JsonObject) -> list[str]:

@@ -12,13 +12,13 @@ MAX_COMMENT_CHARS = 4_000  # without a permalink, more is the author's own artic
 MIN_PROXIED_ENTRIES = 3  # when this many all lead to one other site, that is where they live
 
 
-class Item(NamedTuple):
+class FeedItem(NamedTuple):
     entry: Entry
     other_pages: Sequence[str]  # further addresses that it gives
     quotes: bool
 
 
-def mark_link_posts(items: Sequence[Item], homes: Iterable[str]) -> tuple[Entry, ...]:
+def mark_link_posts(items: Sequence[FeedItem], homes: Iterable[str]) -> tuple[Entry, ...]:
     """The entries, with `is_link_post` and `permalink` set. `homes` are the feed's addresses."""
     entries = tuple(item.entry for item in items)
     own_sites = {_site(home) for home in homes if home}
@@ -29,7 +29,7 @@ def mark_link_posts(items: Sequence[Item], homes: Iterable[str]) -> tuple[Entry,
     writers = {entry.authors for entry in entries}  # a planet has many, and an alert has none
     is_personal = len(writers) == 1 and any(writers) and len(foreign) > 1
 
-    def marked(item: Item) -> Entry:
+    def marked(item: FeedItem) -> Entry:
         entry, target = item.entry, _target(item.entry)
         if not target or len(entry.text) < MIN_COMMENT_CHARS or entry.announcement:
             return entry
@@ -45,7 +45,7 @@ def mark_link_posts(items: Sequence[Item], homes: Iterable[str]) -> tuple[Entry,
     return tuple(map(marked, items))
 
 
-def _permalink(item: Item, own_sites: set[str], *, leads_away: bool) -> str:
+def _permalink(item: FeedItem, own_sites: set[str], *, leads_away: bool) -> str:
     guid, target = item.entry.guid, _target(item.entry)
     for page in item.other_pages:
         if not page or page == target or (path := _path(page)) in ("", _path(target)):

@@ -8,7 +8,7 @@ from w3lib.encoding import html_body_declared_encoding
 from collection.extraction.documents import Document, UnreadableError
 from collection.extraction.feeds.json_feed import read_json_feed
 from collection.extraction.feeds.xml_feed import read_xml_feed
-from collection.extraction.results import Feed
+from collection.extraction.results import ParsedFeed
 
 # Skips white space, and what a byte order mark or a wide encoding puts before the first character.
 _FIRST_CHARACTER = re.compile(rb"[^\s\0\xef\xbb\xbf\xfe\xff]")
@@ -18,7 +18,7 @@ _REPLACEMENT = "\ufffd"
 _WRONG_CHARSET = "The feed has bytes that do not fit its charset, so some characters are lost."
 
 
-def read_feed(document: Document) -> Feed:
+def read_feed(document: Document) -> ParsedFeed:
     """Every entry in feed order, repeats included. Raises UnreadableError if it is no feed."""
     first = _FIRST_CHARACTER.search(document.body)
     if not first:

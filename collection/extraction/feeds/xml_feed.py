@@ -6,11 +6,11 @@ from xml.etree.ElementTree import Element
 from collection.extraction.documents import UnreadableError
 from collection.extraction.feeds.announcements import ANNOUNCEMENT, as_announced
 from collection.extraction.feeds.entries import make_entry
-from collection.extraction.feeds.link_posts import Item, mark_link_posts
+from collection.extraction.feeds.link_posts import FeedItem, mark_link_posts
 from collection.extraction.feeds.text import PLAIN_BY_DEFAULT, body_text, label_text
 from collection.extraction.feeds.xml_fields import Fields, Link, content_of, fields_of, type_of
 from collection.extraction.feeds.xml_tree import WEB_PAGE, parse_feed
-from collection.extraction.results import Feed
+from collection.extraction.results import ParsedFeed
 from processing.text.links import absolute_url
 
 _ENTRIES = ("item", "entry")
@@ -28,7 +28,7 @@ _OTHER_PAGES = ("related", "alternate", "via")
 _WRAPPER_LEVELS = 3
 
 
-def read_xml_feed(text: str, url: str) -> Feed:
+def read_xml_feed(text: str, url: str) -> ParsedFeed:
     tree = parse_feed(text)
     root = fields_of(tree.root, url, {})
     name = tree.root.tag.lower().rpartition(":")[2]
@@ -49,7 +49,7 @@ def read_xml_feed(text: str, url: str) -> Feed:
     links = channel.links()
     site_url = _page_link(links)
     older = (link.url for link in links if link.rel in ("next", "prev-archive"))
-    return Feed(
+    return ParsedFeed(
         title=_title(channel.all("title")),
         site_url=site_url,
         entries=mark_link_posts(items, (site_url, url)),
@@ -73,7 +73,7 @@ def _ends_in_entry(text: str) -> bool:
     return any(text.rfind(f"<{name}") > text.rfind(f"</{name}>") for name in _ENTRIES)
 
 
-def _item(item: Fields, feed_authors: list[str]) -> Item:
+def _item(item: Fields, feed_authors: list[str]) -> FeedItem:
     links = item.links()
     if all(link.rel != "alternate" for link in links):
         links += _implied_links(item)
@@ -97,7 +97,7 @@ def _item(item: Fields, feed_authors: list[str]) -> Item:
         entry = as_announced(entry, announced, item)
     pages = [link.url for link in links if link.rel in _OTHER_PAGES and link.type in _PAGE_TYPES]
     quotes = any("<blockquote" in content_of(field) for field in summaries + contents)
-    return Item(entry, [*pages, _permalink_guid(item)], quotes)
+    return FeedItem(entry, [*pages, _permalink_guid(item)], quotes)
 
 
 def _title(titles: list[Element]) -> str:

@@ -9,8 +9,8 @@ from collection.management.display import progress_bar, summary
 from collection.models import ScraperSetting, SourceQuerySet
 from collection.pipeline.dry_run import dry_run
 from collection.pipeline.run import collect
+from processing.db.names import name_key, named
 from processing.management.base import GleaneryCommand, UsageError, program
-from processing.models import SourceType
 from processing.text.cleaning import one_line
 
 MOST_NAMES_LISTED = 50
@@ -59,15 +59,13 @@ def _choose(wanted: list[str]) -> SourceQuerySet:
     sources = ScraperSetting.objects.all()
     if not wanted:
         return sources
-    # Compared here, because SQLite ignores case only in ASCII.
-    rows = list(sources.enabled().values_list("pk", "source", "source_type"))
     chosen = Q()
     for word in wanted:
-        key = word.strip().casefold()
-        named = [pk for pk, name, _ in rows if name.casefold() == key]
-        if not named and not any(source_type == key for _, _, source_type in rows):
+        by_name = list(named(sources.enabled(), word, "source").values_list("pk", flat=True))
+        meant = Q(pk__in=by_name) | Q(source_type=name_key(word))
+        if not sources.enabled().filter(meant).exists():
             raise UsageError(f"No enabled source has the name or type “{word}”. {_what_exists()}")
-        chosen |= Q(pk__in=named) | (Q(source_type=key) if key in SourceType.values else Q())
+        chosen |= meant
     return sources.filter(chosen)
 
 

@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 
 from collection.sources.transfer.files import MOST_BYTES, read_sources
 from collection.sources.transfer.importing import import_sources, plan_import
-from collection.sources.transfer.plan import Action, ImportStep
+from collection.sources.transfer.plan import ImportStep, RowAction
 from collection.sources.transfer.rows import UnreadableFileError
 from processing.management.base import GleaneryCommand, UsageError
 from processing.text.cleaning import one_line
@@ -30,13 +30,13 @@ class Command(GleaneryCommand):
         plan = plan_import(contents) if options["dry_run"] else import_sources(contents)
 
         for step in plan.steps:
-            (self.stderr if step.action == Action.REFUSE else self.stdout).write(_line(step))
+            (self.stderr if step.action == RowAction.REFUSE else self.stdout).write(_line(step))
         for notice in plan.notices:
             self.stderr.write(notice, self.style.WARNING)
         self.stdout.write(f"{plan.summary}.")
         if options["dry_run"]:
             self.stdout.write("This was a dry run: nothing was saved.")
-        if refused := plan.to(Action.REFUSE):
+        if refused := plan.to(RowAction.REFUSE):
             raise CommandError(f"{len(refused):,} of {len(plan.steps):,} rows cannot be imported.")
 
 

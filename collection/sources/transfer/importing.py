@@ -15,7 +15,7 @@ from collection.sources.naming import LONGEST_NAME, FreeNames
 from collection.sources.topics import PlannedTopic, TopicPlanner
 from collection.sources.transfer.fields import FIELDS, as_text, plain_name, values_of
 from collection.sources.transfer.import_rows import ImportRow, parse_row
-from collection.sources.transfer.plan import Action, ImportPlan, ImportStep
+from collection.sources.transfer.plan import ImportPlan, ImportStep, RowAction
 from collection.sources.transfer.rows import RawRow, SourceFile, excerpt
 from processing.db.locks import take_turn
 from processing.db.names import name_key
@@ -48,7 +48,7 @@ def plan_import(contents: SourceFile) -> ImportPlan:
                 if step := settle(row):
                     steps[position] = step
             except ValidationError as error:
-                steps[position] = _left_out(row, Action.REFUSE, _causes(error))
+                steps[position] = _left_out(row, RowAction.REFUSE, _causes(error))
     in_order = [steps[position] for position in sorted(steps)]
     return ImportPlan(in_order, contents.notices, list(planner.topics_to_save.values()))
 
@@ -70,7 +70,7 @@ class _Planner:
 
     def by_name(self, row: RawRow) -> ImportStep | None:
         if row.skip_reason:
-            return _left_out(row, Action.SKIP, row.skip_reason)
+            return _left_out(row, RowAction.SKIP, row.skip_reason)
         if "source" not in row.fields or not (parsed := parse_row(row)).name:
             return None
         if len(parsed.name) > LONGEST_NAME:
@@ -111,7 +111,9 @@ class _Planner:
         if source.source != wanted:
             reason = f"The name “{wanted}” is taken."
         self._note(row, source)
-        return ImportStep(row.place, Action.CREATE, source.source, _shown(source), reason, source)
+        return ImportStep(
+            row.place, RowAction.CREATE, source.source, _shown(source), reason, source
+        )
 
     def _update(self, row: RawRow, given: dict[str, Any], old: ScraperSetting) -> ImportStep:
         source = copy(old)
@@ -125,12 +127,12 @@ class _Planner:
         if not changed:
             self._given_in.setdefault(old.source, row.place)
             reason = f"{earlier} already gives it." if earlier else "It is already there."
-            return ImportStep(row.place, Action.SKIP, old.source, _shown(old), reason)
+            return ImportStep(row.place, RowAction.SKIP, old.source, _shown(old), reason)
         _check(source)
         self._names_at[_key_of(old)].remove(old.source)
         self._note(row, source)
         shown, reason = _shown(source), _changes(source, changed)
-        return ImportStep(row.place, Action.UPDATE, old.source, shown, reason, source, changed)
+        return ImportStep(row.place, RowAction.UPDATE, old.source, shown, reason, source, changed)
 
     def _with_topic(self, step: ImportStep, planned: PlannedTopic, parsed: ImportRow) -> ImportStep:
         changed = planned.apply(parsed.of_topic)
@@ -139,8 +141,8 @@ class _Planner:
         if planned.is_new or not changed:
             return step
         reason = f"It changes the {', '.join(changed)} of the topic “{planned.topic}”."
-        if step.action == Action.SKIP:
-            return replace(step, action=Action.UPDATE, reason=reason)
+        if step.action == RowAction.SKIP:
+            return replace(step, action=RowAction.UPDATE, reason=reason)
         return replace(step, reason=f"{step.reason} {reason}".strip())
 
     def _note(self, row: RawRow, source: ScraperSetting) -> None:
@@ -190,7 +192,7 @@ def _changes(source: ScraperSetting, changed: list[str]) -> str:
     return f"It changes {', '.join(settings)}."
 
 
-def _left_out(row: RawRow, action: Action, reason: str) -> ImportStep:
+def _left_out(row: RawRow, action: RowAction, reason: str) -> ImportStep:
     name = excerpt(row.fields.get("source") or row.title)
     return ImportStep(
         row.place, action, name, excerpt(row.fields.get("url") or ""), plain_name(reason)

@@ -11,7 +11,7 @@ from collection.sources import editing
 from collection.sources.topics import PlannedTopic
 
 
-class Action(StrEnum):
+class RowAction(StrEnum):
     CREATE = "created"
     UPDATE = "updated"
     SKIP = "skipped"
@@ -21,7 +21,7 @@ class Action(StrEnum):
 @dataclass(frozen=True, slots=True)
 class ImportStep:
     place: str
-    action: Action
+    action: RowAction
     name: str
     address: str  # never with a password
     reason: str = ""
@@ -35,17 +35,17 @@ class ImportPlan:
     notices: list[str]
     topics: list[PlannedTopic]  # those to create or change
 
-    def to(self, action: Action) -> list[ImportStep]:
+    def to(self, action: RowAction) -> list[ImportStep]:
         return [step for step in self.steps if step.action == action]
 
     @property
     def changes_anything(self) -> bool:
-        return bool(self.to(Action.CREATE) or self.to(Action.UPDATE))
+        return bool(self.to(RowAction.CREATE) or self.to(RowAction.UPDATE))
 
     @property
     def summary(self) -> str:
         counts = Counter(step.action for step in self.steps)
-        return ", ".join(f"{counts[action]:,} {action}" for action in Action)
+        return ", ".join(f"{counts[action]:,} {action}" for action in RowAction)
 
     @property
     def new_topics(self) -> list[str]:
@@ -55,9 +55,9 @@ class ImportPlan:
     def carry_out(self) -> None:
         for planned in self.topics:
             planned.save()
-        for step in self.to(Action.UPDATE):
+        for step in self.to(RowAction.UPDATE):
             if step.source:
                 editing.save_changes(
                     step.source, step.changed, may_collect=step.source.last_error != ""
                 )
-        ScraperSetting.objects.create_all([s.source for s in self.to(Action.CREATE) if s.source])
+        ScraperSetting.objects.create_all([s.source for s in self.to(RowAction.CREATE) if s.source])

@@ -13,7 +13,7 @@ MOST_AUTHORS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class BriefingItem:
     id: str
     story: str
     title: str
@@ -52,7 +52,7 @@ class Item:
 @dataclass(frozen=True, slots=True)
 class Section:
     topic: str | None  # none in one topic's briefing, and for articles that have none
-    items: list[Item]
+    items: list[BriefingItem]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ class Document:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         sections = [
-            Section(section["topic"], [Item(**item) for item in section["items"]])
+            Section(section["topic"], [BriefingItem(**item) for item in section["items"]])
             for section in stored["sections"]
         ]
         return replace(cls(**stored), sections=sections)
@@ -77,11 +77,11 @@ class Document:
         return {key: value for key, value in asdict(self).items() if key != "draft_notes"}
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[BriefingItem]:
         return [item for section in self.sections for item in section.items]
 
     @property
-    def headed_sections(self) -> list[tuple[str, list[Item]]]:
+    def headed_sections(self) -> list[tuple[str, list[BriefingItem]]]:
         """Headings are empty where there is no topic to tell from another."""
         other = "Other" if len(self.sections) > 1 else ""
         return [(section.topic or other, section.items) for section in self.sections]

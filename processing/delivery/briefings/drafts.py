@@ -13,7 +13,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from processing.delivery.briefings.document import EXCERPT_LENGTH, Document, Item, Section
+from processing.delivery.briefings.document import EXCERPT_LENGTH, BriefingItem, Document, Section
 from processing.delivery.records import Record, records
 from processing.models import Article, Topic, Verdict
 from processing.models.briefing import ALL_TOPICS, BriefedArticle, Briefing
@@ -53,12 +53,12 @@ class Draft:
 
     def document(self, only: Collection[str] | None = None) -> Document:
         """`only` leaves out all other stories."""
-        by_topic: dict[str | None, list[Item]] = defaultdict(list)
+        by_topic: dict[str | None, list[BriefingItem]] = defaultdict(list)
         for record in self._records:
             story = record["story"]
             if story not in self.briefing.set_aside and (only is None or story in only):
                 topic = None if self.briefing.topic else next(iter(record["topics"]), None)
-                by_topic[topic].append(Item.of(record))
+                by_topic[topic].append(BriefingItem.of(record))
         topics = sorted(by_topic, key=lambda name: (name is None, (name or "").casefold()))
         return Document(
             title=str(self.briefing),
@@ -70,9 +70,11 @@ class Draft:
             draft_notes=list(filter(None, [self.to_check_note, self.overflow_note])),
         )
 
-    def items_set(self, aside: Aside) -> list[Item]:
+    def items_set(self, aside: Aside) -> list[BriefingItem]:
         how = self.briefing.set_aside
-        return [Item.of(record) for record in self._records if how.get(record["story"]) == aside]
+        return [
+            BriefingItem.of(record) for record in self._records if how.get(record["story"]) == aside
+        ]
 
     @cached_property
     def to_check_note(self) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
-from processing.delivery.briefings.document import Document, Item
+from processing.delivery.briefings.document import BriefingItem, Document
 
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<= )#(?=#*$)")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
@@ -24,7 +24,7 @@ def as_html(document: Document) -> str:
 
 
 def as_markdown(document: Document) -> str:
-    def heading(item: Item) -> str:
+    def heading(item: BriefingItem) -> str:
         url = item.url.replace("(", "%28").replace(")", "%29")
         return f"[{_escaped(item.title)}]({url})" if url else _escaped(item.title)
 
@@ -39,7 +39,7 @@ FORMATS = {"markdown": as_markdown, "html": as_html}
 
 
 def _blocks(
-    document: Document, text: Callable[[str], str], heading: Callable[[Item], str]
+    document: Document, text: Callable[[str], str], heading: Callable[[BriefingItem], str]
 ) -> Iterator[str]:
     yield f"# {text(document.title)}"
     yield text(document.dateline)

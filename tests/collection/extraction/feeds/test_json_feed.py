@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from collection.extraction.documents import UnreadableError
-from collection.extraction.results import Entry, Feed
+from collection.extraction.results import Entry, ParsedFeed
 from tests.collection.extraction.feeds.samples import only_entry, read
 
 
@@ -33,7 +33,7 @@ def test_json_feed_gives_every_field(charset):
         published_at=datetime(2024, 3, 5, 10, tzinfo=UTC),
         authors=("A. Author",),
     )
-    assert read(body, "text/html") == Feed("Desk", "https://site.example/", (entry,))
+    assert read(body, "text/html") == ParsedFeed("Desk", "https://site.example/", (entry,))
 
 
 def test_a_microblog_post_is_titled_from_its_text_which_is_not_html():

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from collection.extraction.results import Entry, Feed
+from collection.extraction.results import Entry, ParsedFeed
 from tests.collection.extraction.feeds.samples import atom, only_entry, read, rss, titles
 
 MARCH_5 = datetime(2024, 3, 5, 10, tzinfo=UTC)
@@ -24,7 +24,7 @@ def test_rss_2_gives_every_field():
         authors=("A. Author",),
     )
     feed = read(rss(item, head="<title>Desk</title><link>/</link>"))
-    assert feed == Feed("Desk", "https://site.example/", (entry,))
+    assert feed == ParsedFeed("Desk", "https://site.example/", (entry,))
 
 
 def test_rss_1_items_stand_beside_the_channel():
@@ -34,7 +34,7 @@ def test_rss_1_items_stand_beside_the_channel():
         <item rdf:about="urn:1"><title>One</title><link>/1</link>
         <d:date>2024-03-05T10:00:00Z</d:date></item></rdf:RDF>"""
     entry = Entry("https://site.example/1", "One", "urn:1", published_at=MARCH_5)
-    assert read(body) == Feed("Desk", "", (entry,))
+    assert read(body) == ParsedFeed("Desk", "", (entry,))
 
 
 def test_atom_prefers_the_page_link_and_the_first_publication():

@@ -7,7 +7,7 @@ from collection.models import ARXIV_API, ScraperSetting
 from collection.sources.transfer import files
 from collection.sources.transfer.fields import values_of
 from collection.sources.transfer.files import export_sources, read_sources
-from collection.sources.transfer.plan import Action
+from collection.sources.transfer.plan import RowAction
 from collection.sources.transfer.rows import MOST_ROWS, UnreadableFileError
 from processing.models import Topic
 from tests.factories import SourceFactory, TopicFactory
@@ -158,7 +158,7 @@ def test_an_empty_cell_is_not_given_and_null_clears(load):
 
 def test_damaged_csv_rows_are_named_as_a_spreadsheet_numbers_them(load):
     plan = load(f'url,keywords,Colour\n\n{FEED}/1,oats,rye,barley\n{FEED}/2\n{FEED}/3,"oats\n')
-    assert [step.place for step in plan.to(Action.REFUSE)] == ["Row 3", "Row 5"]
+    assert [step.place for step in plan.to(RowAction.REFUSE)] == ["Row 3", "Row 5"]
     assert "Unknown columns are left out: “Colour”" in plan.notices[0]
     assert stored("url") == [(f"{FEED}/2",)]
 
@@ -182,11 +182,11 @@ def test_opml_as_readers_really_write_it(load):
         ('A "quoted" title', "https://c.example/rss", "Outer"),
         ("Notes (2)", "https://d.example/rss", "Crops"),
     ]
-    assert [(step.place, step.name) for step in plan.to(Action.SKIP)] == [
+    assert [(step.place, step.name) for step in plan.to(RowAction.SKIP)] == [
         ("Line 7", "A reminder"),
         ("Line 9", "Empty"),
     ]
-    assert [step.name for step in plan.to(Action.REFUSE)] == ["Local"]
+    assert [step.name for step in plan.to(RowAction.REFUSE)] == ["Local"]
 
 
 def test_opml_leaves_an_editors_choices_alone(load):
@@ -217,7 +217,7 @@ def test_a_list_of_addresses(load):
         ("https://b.example/0,1.xml", ""),
         (ARXIV_API, "ti:digital twin"),
     ]
-    assert [step.place for step in plan.to(Action.REFUSE)] == ["Line 6"]
+    assert [step.place for step in plan.to(RowAction.REFUSE)] == ["Line 6"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from django.utils import timezone
 from collection.models import ARXIV_API, ScraperSetting
 from collection.sources.transfer.files import read_sources
 from collection.sources.transfer.importing import plan_import
-from collection.sources.transfer.plan import Action
+from collection.sources.transfer.plan import RowAction
 from processing.models import Origin, Topic
 from tests.factories import ArticleFactory, SourceFactory, TopicFactory
 
@@ -88,9 +88,9 @@ def test_other_rows_match_on_address_and_query(load):
     ],
 )
 def test_clashing_names_both_arrive_and_importing_twice_changes_nothing(load, rows):
-    assert len(load(rows).to(Action.CREATE)) == 2
+    assert len(load(rows).to(RowAction.CREATE)) == 2
     before = stored()
-    assert {step.action for step in load(rows).steps} == {Action.SKIP}
+    assert {step.action for step in load(rows).steps} == {RowAction.SKIP}
     assert stored() == before
 
 
@@ -147,7 +147,7 @@ def test_rows_that_contradict_each_other_do_not_take_turns(load):
 def test_a_bad_row_is_named_and_the_good_ones_arrive(load, row, cause):
     if isinstance(row, dict):
         row = {"topic": "Unused"} | row
-    (refused,) = load([row, {"url": FEED}]).to(Action.REFUSE)
+    (refused,) = load([row, {"url": FEED}]).to(RowAction.REFUSE)
     assert refused.place == "Item 1"
     assert cause in refused.reason
     assert stored("url") == [(FEED,)]
