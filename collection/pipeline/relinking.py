@@ -58,7 +58,8 @@ class _Listing:
             self._queries[path_of(job.url)].append(_parameters(job.url))
 
     def is_same(self, job: ScrapeJob, old: ListedEntry) -> bool:
-        if job.listed_link and link_key(job.listed_link) == old.link_key:
+        former_link = job.listed_link or job.metadata.get("former_link")
+        if former_link and link_key(former_link) == old.link_key:
             return True
         date = digest(job.metadata.get("published", ""))
         is_redated = bool(date and old.date_digest and date != old.date_digest)

@@ -36,9 +36,8 @@ def wrap_up(source_runs: Sequence[SourceRun], unfinished: Collection[SourceRun],
     for source_run in source_runs:
         source = source_run.source
         status = _status(source_run, now) | {"unfinished": source_run in unfinished, "crashes": 0}
-        source_run.report.warnings += filter(
-            None, (status.get(key, getattr(source, key)) for key in diagnosis.WARNINGS)
-        )
+        warnings = (status.get(key, getattr(source, key)) for key in diagnosis.WARNINGS)
+        source_run.report.warnings += dict.fromkeys(filter(None, warnings))
         if (
             source.has_older
             and not source.wants_older

@@ -24,7 +24,6 @@ from processing.text.links import arxiv_id, canonical_url
 from processing.text.preparation import Prepared
 
 ABSTRACT_WORDS = 25  # with this much in the feed, a paper's page on arXiv has nothing to add
-_CUT_OFF = "The feed breaks off, so the entries after that point are missing."
 
 
 class RssScraper(Scraper):
@@ -83,7 +82,7 @@ class RssScraper(Scraper):
             jobs=tuple(job for entry in feed.entries for job in self._jobs_for(entry, feed)),
             cursor=self.cursor,
             warning=feed.warning,
-            gap=_CUT_OFF if feed.is_cut_off else "",
+            gap=feed.warning if feed.is_cut_off else "",
             title=feed.title,
             next_page=feed.next_page,
             stands_alone=is_recent and all(entry.announcement for entry in feed.entries),
@@ -97,7 +96,11 @@ class RssScraper(Scraper):
         cited = entry.original_url or entry.url
         comment = replace(entry, url=entry.permalink, original_url="", is_media=False)
         links_to = public_link(canonical_url(cited), self.setting.url)
-        yield self._job_for(comment, feed, links_to=links_to).without_page(Reason.COMPLETE)
+        # Without full text, what was once stored under the link is this very comment.
+        former_link = "" if self.setting.fetch_full_text else links_to
+        yield self._job_for(comment, feed, links_to=links_to, former_link=former_link).without_page(
+            Reason.COMPLETE
+        )
         if self.setting.fetch_full_text and not entry.is_media:
             yield self.job_for(
                 Entry(cited, ""), cited_in=f"{entry.title} | {entry.summary or entry.text}"

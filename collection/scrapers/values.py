@@ -13,7 +13,7 @@ from processing.text.preparation import Prepared
 # Keys of a job's metadata that only collection needs. The others go on to the article.
 _LISTING_KEYS = {
     *("title", "description", "text", "guid", "authors", "published"),
-    *("no_page", "listed_link", "cited_in", "wants_pdf"),
+    *("no_page", "listed_link", "former_link", "cited_in", "wants_pdf"),
 }
 _WHY_NO_PAGE = {
     Reason.NO_LINK: "The entry has no link of its own.",

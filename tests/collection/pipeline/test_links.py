@@ -208,3 +208,16 @@ def test_a_source_s_query_string_reaches_no_article_failure_or_log(site, caplog)
         "SECRET"
         not in f"{[*Article.objects.values()]}{[*FailedTask.objects.values()]}{caplog.text}"
     )
+
+
+def test_a_comment_that_was_stored_under_its_link_does_not_arrive_again(site):
+    SourceFactory(url=site.url("/links"), fetch_full_text=False)
+    for permalink in ("", f'<link rel="related" href="{site.url("/linked/7")}"/>'):
+        site["/links"] = Reply(
+            '<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>About time</title>'
+            f'<link href="https://news.example/story"/>{permalink}'
+            "<content>I have been asking for this for years.</content></entry></feed>"
+        )
+        ScraperSetting.objects.update(cursor={})
+        run()
+    assert titles() == ["About time"]

@@ -156,7 +156,7 @@ def test_a_feed_that_breaks_off_is_a_gap_until_it_is_whole(site):
     whole = site.pages["/feed"]
     site["/feed"] = Reply(whole.body[: whole.body.index("Post b")])
     run()
-    assert "breaks off" in source().gap
+    assert "cut off" in source().gap
     site["/feed"] = whole
     run()
     assert not source().gap
