@@ -14,7 +14,7 @@ from benchmarks.speed import races, web, workloads
 RACES = {
     "pages": (races.first_collection, workloads.real_pages),
     "summaries": (races.import_and_refresh, partial(workloads.steady_feeds, characters=400)),
-    "240-words": (races.import_and_refresh, partial(workloads.steady_feeds, characters=1300)),
+    "overlapping": (races.import_and_refresh, partial(workloads.steady_feeds, characters=1300)),
     "distinct": (
         races.import_and_refresh,
         partial(workloads.steady_feeds, characters=1300, reworded=True),
