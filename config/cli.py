@@ -21,8 +21,6 @@ def main() -> None:
 def _tune_interpreter() -> None:
     # Start-up makes many objects and little garbage; the default would sweep them repeatedly.
     gc.set_threshold(50_000)
-    # Or a thread that only hands a page to an idle parser waits 5 ms behind the one that stores.
-    sys.setswitchinterval(0.0005)
     # glibc gives each thread a heap of its own, which stays as large as its largest feed.
     with suppress(AttributeError):
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
@@ -43,10 +41,6 @@ def _run_command() -> None:
     if sys.argv[1:] in (["--version"], ["version"]):
         print(_version())
         return
-    if sys.argv[1:2] == ["collect"] and "--due" not in sys.argv:
-        from collection.extraction.worker import warm_up
-
-        warm_up()
 
     # Imported here because every parser process imports this module again, and needs no Django.
     from django.core.exceptions import ImproperlyConfigured

@@ -9,6 +9,7 @@ import threading
 from contextlib import suppress
 from multiprocessing import forkserver
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 
 from collection.extraction.documents import UnreadableError
 
@@ -27,14 +28,28 @@ CONTEXT.set_forkserver_preload(
         "w3lib.encoding",
     ]
 )
+_starting = threading.Lock()
 
 
-def warm_up() -> None:
-    """Has the parsers loaded on another core, ahead of the first document."""
-    forkserver.ensure_running()
+def start(channel: Connection) -> BaseProcess:
+    """A new parser process, which answers on the channel."""
+    # Left to itself, the fork server would import its modules from the working directory.
+    search_path = {"PYTHONSAFEPATH": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
+    with _starting:
+        before = {name: os.environ[name] for name in search_path if name in os.environ}
+        os.environ.update(search_path)
+        try:
+            forkserver.ensure_running()
+        finally:
+            for name in search_path:
+                del os.environ[name]
+            os.environ.update(before)
+    process = CONTEXT.Process(target=_serve, args=[channel], daemon=True)
+    process.start()
+    return process
 
 
-def serve(channel: Connection) -> None:
+def _serve(channel: Connection) -> None:
     """Answers each (reader, arguments) with the result, or with an UnreadableError."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent ends its children
     threading.Thread(target=_die_with_parent, daemon=True).start()

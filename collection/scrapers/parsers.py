@@ -61,11 +61,7 @@ class _Parser:
             if self._process is None:
                 self._channel, far_end = worker.CONTEXT.Pipe()
                 with far_end:
-                    process = worker.CONTEXT.Process(
-                        target=worker.serve, args=[far_end], daemon=True
-                    )
-                    process.start()
-                self._process = process
+                    self._process = worker.start(far_end)
 
     def _kill(self) -> None:
         with self._lock, suppress(ProcessLookupError):

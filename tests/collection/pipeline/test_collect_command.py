@@ -91,3 +91,10 @@ def test_a_terminal_gets_a_progress_bar(site, launch):
 
     assert b"Collecting" in os.read(screen, 65536)
     assert "Collecting" not in output
+
+
+def test_parsers_import_nothing_from_the_working_directory(site, launch, tmp_path, monkeypatch):
+    (tmp_path / "w3lib.py").write_text("raise SystemExit('the wrong module')")
+    monkeypatch.setenv("GLEANERY_DATA_DIR", str(tmp_path))  # where `launch` starts the command
+    SourceFactory(url=publish(site, "a"))
+    assert launch("collect").wait() == 0
