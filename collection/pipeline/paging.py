@@ -103,10 +103,12 @@ class Pager:
         return self._current
 
     def _go_on(self, page: UnreadPage, url: str, *, has_new: bool) -> None:
+        if not url or url in {*self._tried, *(left.url for left in self.state.left)}:
+            return
         if page.goal in (Goal.FIRST, Goal.REJUDGE) and page.number >= PAGES_PER_RUN:
             if has_new or page.goal == Goal.FIRST:
                 self.state.older = url
-        elif url and url not in {*self._tried, *(left.url for left in self.state.left)}:
+        else:
             self.state.left.insert(0, replace(page, url=url, number=page.number + 1, fault=""))
 
     def _end_early(self, page: UnreadPage, *, has_lost_its_way: bool) -> None:

@@ -186,3 +186,11 @@ def test_new_keywords_do_not_make_a_whole_blog_claim_older_posts(site):
     ScraperSetting.objects.update(keywords=["-sponsored"])
     run()
     assert not source().has_older
+
+
+def test_a_last_page_that_links_to_the_first_offers_no_older_posts(site):
+    archive = Archive(site, "blog", per_page=1)
+    archive.post(PAGES_PER_RUN)
+    site[f"/list?page={PAGES_PER_RUN}"] = listing(0, older="/list")
+    assert run() == {"new": PAGES_PER_RUN}
+    assert not source().has_older
