@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from dataclasses import dataclass, field, replace
 from html import escape
 from itertools import cycle
@@ -38,7 +39,7 @@ def real_pages(corpus: Path, port: int, feeds: int = 100) -> Workload:
         for number, (page, gold) in zip(range(10), pages, strict=False):
             path = f"/pages/{feed}/{number}"
             if id(page) in served:  # or it would be known by its canonical address, and not stored
-                page = replace(page, body=page.body.replace(b"canonical", b"alternate"))
+                page = replace(page, body=re.sub(b"(?i)canonical", b"alternate", page.body))
             served.add(id(page))
             workload.resources[path] = page
             opening = (gold.get("text") or " ".join(gold.get("with", [])))[:200]

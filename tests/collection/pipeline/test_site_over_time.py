@@ -94,7 +94,7 @@ class World:
             run()
 
 
-@pytest.mark.parametrize("kind", ["rss", "blog"])
+@pytest.mark.parametrize("kind", ["rss", pytest.param("blog", marks=pytest.mark.slow)])
 @settings(
     max_examples=10,
     derandomize=True,
