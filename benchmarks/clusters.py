@@ -1,6 +1,6 @@
 """Races one cluster against two on slow feeds: python -m benchmarks.clusters POSTGRES_URL
 
-It creates and drops a database named gleanery_benchmark on that server.
+It creates and drops a scratch database on that server.
 """
 
 import argparse
@@ -11,15 +11,13 @@ import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import urlsplit
 
 import psycopg
 
-from benchmarks.commands import PROJECT, Gleanery
+from benchmarks.commands import PROJECT, Gleanery, scratch_database
 from benchmarks.speed import web, workloads
 
 FEEDS, LATENCY = 1000, 2.0
-DATABASE = "gleanery_benchmark"
 COLLECT_NOW = (
     "from collection.sources import on_demand; on_demand.collect_now(ScraperSetting.objects.all())"
 )
@@ -56,14 +54,9 @@ if __name__ == "__main__":
     parser.add_argument("server")
     server, port = parser.parse_args().server, web.free_port()
     workload = workloads.one_entry_feeds(port, FEEDS)
-    url = urlsplit(server)._replace(path=f"/{DATABASE}").geturl()
     with web.serving(workload.resources, port, LATENCY):
         for clusters in (1, 2):
-            with psycopg.connect(server, autocommit=True) as admin, TemporaryDirectory() as folder:
-                admin.execute(f"CREATE DATABASE {DATABASE}")
-                try:
-                    gleanery = Gleanery(Path(folder), url)
-                    gleanery.set_up(workload.feeds, fetch_full_text=False, interval_minutes=None)
-                    print(f"{clusters} of them: {race(gleanery, clusters):.1f} s", flush=True)
-                finally:
-                    admin.execute(f"DROP DATABASE {DATABASE} WITH (FORCE)")
+            with scratch_database(server) as url, TemporaryDirectory() as folder:
+                gleanery = Gleanery(Path(folder), url)
+                gleanery.set_up(workload.feeds, fetch_full_text=False, interval_minutes=None)
+                print(f"{clusters} of them: {race(gleanery, clusters):.1f} s", flush=True)

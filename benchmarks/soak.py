@@ -2,7 +2,7 @@
 
 Feeds gain posts all the while, and show only their latest. In the end every post must be stored
 once, with its own text. A command that ends is started again, as systemd's Restart=always would.
-It creates and drops a database named gleanery_soak on that server.
+It creates and drops a scratch database on that server.
 """
 
 import argparse
@@ -16,16 +16,14 @@ from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from urllib.parse import urlsplit
 
 import psutil
 import psycopg
 
-from benchmarks.commands import PROJECT, Gleanery
+from benchmarks.commands import PROJECT, Gleanery, scratch_database
 from tests.samples import feed, item, page, prose
 from tests.server import Site
 
-DATABASE = "gleanery_soak"
 FEEDS, POSTS_SHOWN, SECONDS_BETWEEN_POSTS = 10, 50, 8
 LATENCY = 8  # so that a run is under way for about half of each minute
 SECONDS_TO_CATCH_UP = 240
@@ -144,10 +142,5 @@ if __name__ == "__main__":
     parser.add_argument("server")
     parser.add_argument("--minutes", type=int, default=20)
     options = parser.parse_args()
-    with psycopg.connect(options.server, autocommit=True) as admin, TemporaryDirectory() as folder:
-        admin.execute(f"CREATE DATABASE {DATABASE}")
-        try:
-            url = urlsplit(options.server)._replace(path=f"/{DATABASE}").geturl()
-            soak(url, Path(folder), options.minutes)
-        finally:
-            admin.execute(f"DROP DATABASE {DATABASE} WITH (FORCE)")
+    with scratch_database(options.server) as url, TemporaryDirectory() as folder:
+        soak(url, Path(folder), options.minutes)

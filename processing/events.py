@@ -53,7 +53,6 @@ class ArticleScrapedEvent:
     metadata: dict[str, Any] = field(default_factory=dict)
     authors: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()  # those that matched
-    entry_key: str = ""
     origin_id: int | None = None  # without it, the origin is found by the source's name
     prepared: Prepared | None = field(default=None, repr=False)  # spares storing that work
     # For an article that was first stored elsewhere, and is to stay as it was.
@@ -66,7 +65,7 @@ class ArticleScrapedEvent:
     def url_hash(self) -> str:
         if self.stored_hash:
             return UrlHash(self.stored_hash).value
-        return UrlHash.from_url(self.url, self.entry_key).value
+        return UrlHash.from_url(self.url).value
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ COLLECTED = (EntryState.STORED, EntryState.DUPLICATE, EntryState.REFETCH)
 
 
 def as_event(
-    article: ScrapedArticle, url_hash: str, origin_id: int, keywords: tuple[str, ...] = ()
+    article: ScrapedArticle, url_hash: str, origin_id: int | None, keywords: tuple[str, ...] = ()
 ) -> ArticleScrapedEvent:
     return ArticleScrapedEvent(
         url=article.url,

@@ -24,7 +24,6 @@ from processing.models import (
     Article,
     FailedTask,
     Failure,
-    Origin,
     SourceType,
     Stage,
     TextSource,
@@ -32,7 +31,7 @@ from processing.models import (
 )
 from processing.models.url_hash import UrlHash
 from processing.text.digests import digest
-from processing.text.links import arxiv_id, canonical_url, page_address
+from processing.text.links import arxiv_id, canonical_url, page_address, spellings
 
 BY_HAND = "Added by hand"
 
@@ -58,10 +57,9 @@ def add_article(
                 BlogScraper(_setting(SourceType.BLOG, "", topic), context), url, title, text
             )
     aliasing.recognise_fetched([(entry, job, scraped)])
-    origin = Origin.objects.filter(name=BY_HAND).first() or Origin.objects.create(name=BY_HAND)
     outcome = ArticleOutcome.DUPLICATE
     if not entry.duplicate_of:
-        [outcome] = send_scraped([delivery.as_event(scraped, entry.url_hash, origin.pk)])
+        [outcome] = send_scraped([delivery.as_event(scraped, entry.url_hash, origin_id=None)])
     if not (article := _stored(entry)):
         raise FetchError("The article could not be saved; see the failure log.")
     aliasing.note_aliases([(entry, job, scraped)])
@@ -104,15 +102,12 @@ def pdf_job(article: Article) -> dict[str, str]:
 def _entry_for(url: str) -> ListedEntry:
     """An unsaved entry, with the hash of the article at exactly this address if there is one."""
     page, dedup = page_address(url), DedupService()
-    spellings = [
-        f"{start}{page}" for start in ("https://", "http://", "https://www.", "http://www.")
-    ]
     key = f"{digest(page, route(url)) % 2**64:016x}"
     plain, keyed = UrlHash.from_url(url).value, UrlHash.from_url(url, key).value
     hashes = [
         keyed,
         aliasing.listed_at([url])[url],
-        *(UrlHash.from_url(u).value for u in spellings),
+        *(UrlHash.from_url(u).value for u in spellings(url)),
     ]
     hashes += ListedEntry.objects.filter(link_key=link_key(url), url=url).values_list(
         "url_hash", flat=True

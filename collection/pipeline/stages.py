@@ -25,7 +25,6 @@ from processing.ingest.dedup import DedupService
 class Triage:
     filtered: list[tuple[Item, str]] = field(default_factory=list)  # each with the cause
     known: list[Item] = field(default_factory=list)
-    given_up: list[Item] = field(default_factory=list)
     complete: list[Item] = field(default_factory=list)  # new, with nothing to fetch
     to_fetch: list[Item] = field(default_factory=list)
 
@@ -76,7 +75,7 @@ def sort_out(items: Sequence[Item]) -> Triage:
         elif scraper.judges_by_text and was_judged and entry.state == EntryState.FILTERED:
             triage.filtered.append((item, entry.note))
         elif was_judged and entry.state == EntryState.FAILED:
-            triage.given_up.append(item)
+            continue  # given up, until an editor asks or the settings change
         elif scraper.fetch_url(item.job):
             triage.to_fetch.append(item)
         else:

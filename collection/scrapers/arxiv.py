@@ -39,7 +39,6 @@ class EmptyPageError(FetchError):
 
 class ArxivScraper(Scraper):
     setting_names = ("arxiv_query", "fetch_pdf", "pdf_if_relevant")
-    listing_policy = ARXIV_QUERY
     fetches = "PDF"
 
     @classmethod

@@ -18,7 +18,6 @@ from collection.scrapers.throttling import arxiv_406_as_throttling
 from collection.scrapers.values import Listing, ScrapedArticle, ScrapeJob
 from collection.web.client import ARXIV_PDF, PAGE
 from collection.web.download import Download
-from collection.web.exchange import RequestPolicy
 from processing.text.cleaning import storable
 from processing.text.digests import digest
 from processing.text.links import canonical_url
@@ -37,7 +36,6 @@ class Scraper(ABC):
     """Serves one source for one run. Its methods run on the executor's threads."""
 
     setting_names: ClassVar[tuple[str, ...]]  # the optional fields and selectors that it uses
-    listing_policy: ClassVar[RequestPolicy]
     fetches: ClassVar[str] = "page"  # what `fetch` reads, in an editor's word
     lists_text: ClassVar[bool] = True  # an entry has text of its own to fall back on
     judges_by_text: ClassVar[bool] = False  # keywords are matched only once the page is fetched

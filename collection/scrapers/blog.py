@@ -29,7 +29,6 @@ class NoLinksError(FetchError):
 
 class BlogScraper(Scraper):
     setting_names = (*SELECTOR_KEYS, "path_prefix", "use_browser")
-    listing_policy = PAGE
     lists_text = False
     judges_by_text = True
     pins_entries = True

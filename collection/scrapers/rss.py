@@ -28,7 +28,6 @@ ABSTRACT_WORDS = 25  # with this much in the feed, a paper's page on arXiv has n
 
 class RssScraper(Scraper):
     setting_names = (*PAGE_KEYS, "fetch_full_text", "use_browser")
-    listing_policy = FEED
     has_guids = True
 
     def __init__(self, setting: ScraperSetting, context: ScraperContext, **options: Any) -> None:
@@ -118,20 +117,17 @@ class RssScraper(Scraper):
                 "journal_ref": paper.journal_ref,
                 "pdf_url": entry.url.replace("/abs/", "/pdf/"),
             }
-        no_page = self._why_no_page(entry)
         url = entry.url or feed.site_url or self.setting.url
-        entry = replace(entry, url=without_query(url) if self._is_the_feed(url) else url)
+        is_the_feed = any(is_the_source(url, own) for own in {self.setting.url, self._served_from})
+        no_page = Reason.NO_LINK if is_the_feed or not entry.url else _why_no_page(entry)
+        entry = replace(entry, url=without_query(url) if is_the_feed else url)
         prepared = self._prepared.pop(entry.text or entry.summary, None)
         return self.job_for(entry, prepared, no_page=no_page and no_page.value, **more)
 
-    def _is_the_feed(self, url: str) -> bool:
-        return any(is_the_source(url, own) for own in (self.setting.url, self._served_from))
 
-    def _why_no_page(self, entry: Entry) -> Reason | None:
-        if not entry.url or self._is_the_feed(entry.url):
-            return Reason.NO_LINK
-        if entry.is_media:
-            return Reason.MEDIA
-        if arxiv_id(entry.url) and len(entry.text.split()) >= ABSTRACT_WORDS:
-            return Reason.COMPLETE
-        return None
+def _why_no_page(entry: Entry) -> Reason | None:
+    if entry.is_media:
+        return Reason.MEDIA
+    if arxiv_id(entry.url) and len(entry.text.split()) >= ABSTRACT_WORDS:
+        return Reason.COMPLETE
+    return None

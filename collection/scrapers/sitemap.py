@@ -36,8 +36,6 @@ UNDATED = (
 class SitemapScraper(BlogScraper):
     """A pass visits the sitemap and then its parts, and lists the posts that it has not seen."""
 
-    listing_policy = SITEMAP
-
     def __init__(self, setting: ScraperSetting, context: ScraperContext, **options: Any) -> None:
         super().__init__(setting, context, **options)
         self._state = SitemapCursor.from_json(self.cursor.get("sitemap", {}))

@@ -72,6 +72,12 @@ def page_address(url: str) -> str:
 
 
 @lru_cache(maxsize=4096)
+def spellings(url: str) -> set[str]:
+    """The usual ways to write an address that open the same page."""
+    starts = ("http://", "https://", "http://www.", "https://www.")
+    return {start + page_address(url) + end for start in starts for end in ("", "/")}
+
+
 def host(url: str) -> str:
     return (urlsplit(url).hostname or "").removeprefix("www.")
 

@@ -10,9 +10,9 @@ from collection.monitoring import health
 from collection.pipeline.single import BY_HAND
 from collection.sources import naming
 from collection.sources.explain.answers import MOST_ANSWERS, Answer, Disposition, dated, sentences
-from collection.sources.explain.articles import about_articles, spellings
+from collection.sources.explain.articles import about_articles
 from processing.models import Origin
-from processing.text.links import canonical_url, page_address, paper_url
+from processing.text.links import canonical_url, page_address, paper_url, spellings
 
 MOST_NAMES = 3
 

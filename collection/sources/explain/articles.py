@@ -12,16 +12,11 @@ from collection.scrapers.factory import scraper_class
 from collection.sources.explain.answers import MOST_ANSWERS, Answer, Disposition, dated, sentences
 from processing.models import Alias, Article, DeletedArticle, FailedTask, Origin, Stage, TextSource
 from processing.models.url_hash import UrlHash
-from processing.text.links import page_address
+from processing.text.links import page_address, spellings
 
 _DELETED = Answer(Disposition.DELETED, "Someone removed the article, so it is not collected again.")
 
 Failures = dict[tuple[str, int | None], FailedTask]  # by hash and origin
-
-
-def spellings(url: str) -> set[str]:
-    starts = ("http://", "https://", "http://www.", "https://www.")
-    return {start + page_address(url) + end for start in starts for end in ("", "/")}
 
 
 def about_articles(url: str) -> list[Answer]:
