@@ -42,7 +42,7 @@ def as_event(
 
 def store(fetched: Sequence[Fetched]) -> None:
     for some in batches(fetched, ARTICLES_PER_COMMIT):
-        outcomes = send_scraped([_event(item, article) for item, article in some])
+        outcomes = send_scraped([event_of(item, article) for item, article in some])
         mended = [
             failed
             for (item, article), outcome in zip(some, outcomes, strict=True)
@@ -52,7 +52,7 @@ def store(fetched: Sequence[Fetched]) -> None:
 
 
 def replace(item: Item, article: ScrapedArticle) -> None:
-    replace_text(_event(item, article))
+    replace_text(event_of(item, article))
 
 
 def send_on(known: Sequence[Item]) -> None:
@@ -100,7 +100,7 @@ def remember(items: Sequence[Item]) -> None:
     ListedEntry.objects.save_all([item.entry for item in items])
 
 
-def _event(item: Item, article: ScrapedArticle) -> ArticleScrapedEvent:
+def event_of(item: Item, article: ScrapedArticle) -> ArticleScrapedEvent:
     origin_id = item.source_run.source.origin_id
     return as_event(article, item.entry.article_hash, origin_id, item.matched)
 

@@ -1,7 +1,6 @@
 """Gives a stored article a better text, and never a worse one."""
 
 from collections.abc import Sequence
-from dataclasses import replace as changed
 
 from collection.models import EntryState, Reason
 from collection.pipeline import aliasing, delivery
@@ -9,6 +8,7 @@ from collection.pipeline.source_run import Failed, Fetched, Item
 from collection.scrapers.values import ScrapedArticle
 from collection.web.errors import FetchError
 from processing.ingest.dedup import DedupService
+from processing.ingest.storage import attach_sections
 from processing.models import Alias, Article, TextSource
 
 LEAST_SHARE_KEPT = 0.8  # a page that has lost more than the rest has become a teaser
@@ -22,19 +22,8 @@ def unless_worse(fetched: Sequence[Fetched]) -> tuple[list[Fetched], list[Failed
     stored = DedupService().find_all(hashes) if hashes else {}
     good, worse = [], []
     for item, article in fetched:
-        if not (old := stored.get(item.entry.article_hash)):
-            good.append((item, article))
-        elif not article.page:  # a PDF adds sections, and leaves the text alone
-            kept = {
-                key: old.metadata[key]
-                for key in ("text_source", "text_note", "truncated")
-                if key in old.metadata
-            }
-            as_stored = changed(
-                article, title="", authors=(), published_at=None, content=old.content
-            )
-            good.append((item, changed(as_stored, extra=article.extra | kept)))
-        elif _is_worse(item, article, old):
+        old = stored.get(item.entry.article_hash)
+        if old and article.page and _is_worse(item, article, old):
             cause = (
                 f"The page now gives {len(article.page.text):,} characters, "
                 f"so the {len(old.content):,} that are stored were kept."
@@ -46,7 +35,10 @@ def unless_worse(fetched: Sequence[Fetched]) -> tuple[list[Fetched], list[Failed
 
 
 def replace(item: Item, article: ScrapedArticle) -> None:
-    delivery.replace(item, article)
+    if article.page:
+        delivery.replace(item, article)
+    elif "sections" in article.extra:
+        attach_sections(delivery.event_of(item, article))
     delivery.resolve_failures([item.entry.article_hash])
     aliasing.note_aliases([(item.entry, item.job, article)])
     item.entry.state, item.entry.job = EntryState.STORED, None

@@ -18,7 +18,7 @@ from collection.web.errors import FetchError
 from processing.events import ArticleOutcome
 from processing.ingest.dedup import DedupService
 from processing.ingest.handlers import send_scraped
-from processing.ingest.storage import replace_text
+from processing.ingest.storage import attach_sections
 from processing.models import (
     Alias,
     Article,
@@ -74,21 +74,14 @@ def attach_pdf(url_hash: str) -> None:
         scraper = _arxiv_scraper(context, None)
         job = scraper.job(pdf_job(article), article.url)
         try:
-            sections = scraper.fetch(job).extra["sections"]
+            paper = scraper.fetch(job)
         except FetchError as error:
             failure = Failure(
                 Stage.FETCH, article.origin_id, scraper.fetch_url(job), str(error), url_hash
             )
             FailedTask.objects.record(failure, max_attempts=1)
             return
-    extra = {key: value for key, value in article.metadata.items() if key != "pdf_error"}
-    paper = replace(
-        job.as_listed(),
-        title="",
-        content=article.content,
-        extra=extra | {"arxiv_id": job.metadata["arxiv_id"], "sections": sections},
-    )
-    replace_text(delivery.as_event(paper, url_hash, article.origin_id))
+    attach_sections(delivery.as_event(paper, url_hash, article.origin_id))
     delivery.resolve_failures([url_hash])
 
 

@@ -10,8 +10,9 @@ from processing import stories
 from processing.db import bulk
 from processing.db.locks import take_storing_turn
 from processing.events import ArticleScrapedEvent
-from processing.ingest.signals import late_copies_stored
+from processing.ingest.signals import copy_strayed, late_copies_stored
 from processing.models import Article, ArxivMetadata, Origin, SourceType, Topic
+from processing.models.analysis import take_writing_turn
 from processing.models.ids import uuid7
 from processing.search import index, topics
 from processing.search.entries import Details, EntryWords, entry_of
@@ -60,8 +61,9 @@ def create_articles(events: Sequence[ArticleScrapedEvent]) -> list[Article]:
 
 @transaction.atomic
 def replace_text(event: ArticleScrapedEvent) -> None:
-    """Gives a stored article the event's text, and its sections if it has any."""
+    """Gives a stored article the event's text."""
     take_storing_turn()
+    take_writing_turn()  # before the row's lock, as reviewers do: it may have to leave its story
     article = Article.objects.select_for_update().filter(url_hash=event.url_hash).first()
     if article is None:
         return
@@ -71,13 +73,25 @@ def replace_text(event: ArticleScrapedEvent) -> None:
     article.title = _title(event) or article.title
     article.authors = list(storable(event.authors)) or article.authors
     article.published_at = event.published_at or article.published_at
-    if sections := storable(event.metadata.get("sections")):
-        if not hasattr(article, "arxiv"):
-            new_paper(article, event).save()
-        ArxivMetadata.objects.filter(article=article).update(sections=sections, pdf_available=True)
     article.save(update_fields=["content", "metadata", "title", "authors", "published_at"])
     if article.content != former_content:
         stories.refresh(article, former_content)
+        if stories.has_strayed(article):
+            copy_strayed.send(Article, article=article)
+
+
+@transaction.atomic
+def attach_sections(event: ArticleScrapedEvent) -> None:
+    """Gives a stored paper the sections of its PDF, and leaves its text alone."""
+    if not (article := Article.objects.select_for_update().filter(url_hash=event.url_hash).first()):
+        return
+    paper = getattr(article, "arxiv", None) or new_paper(article, event)
+    paper.sections, paper.pdf_available = storable(event.metadata["sections"]), True
+    paper.save()
+    added = {key: value for key, value in _metadata(event).items() if key not in _TEXT_KEYS}
+    article.metadata.pop("pdf_error", None)
+    article.metadata.update(added)
+    article.save(update_fields=["metadata"])
 
 
 def origin_id(event: ArticleScrapedEvent) -> int:

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from processing.db.batches import batches
 from processing.db.bulk import insert_objects
-from processing.ingest.signals import late_copies_stored
+from processing.ingest.signals import copy_strayed, late_copies_stored
 from processing.models import Article
 from processing.models.analysis import Version, written_directly
 from processing.models.revision import Action
@@ -25,6 +25,7 @@ from processing.review.revisions import (
     unreported,
 )
 from processing.review.signals import Change
+from processing.review.splitting import split
 
 
 @receiver(late_copies_stored)
@@ -48,6 +49,12 @@ def cover_late_copies(articles: Sequence[Article], **kwargs: Any) -> None:
     for article in articles:
         if article in versions and (analysis := analysis_of(copies[copies.index(article)])):
             article.analysis, article.awaiting = analysis, False
+
+
+@receiver(copy_strayed)
+def split_off_stray(article: Article, **kwargs: Any) -> None:
+    """Or a decision on the story would hide an article that nobody has seen."""
+    split(article, user=None)
 
 
 @receiver(written_directly)

@@ -14,7 +14,7 @@ from processing.stories import detach
 
 
 @transaction.atomic
-def split(article: Article, user: User) -> UUID | None:
+def split(article: Article, user: User | None) -> UUID | None:
     """Makes the article a story of its own, and returns the step. None if it is one already.
 
     The analysis stays on the side where it was written. The other side gets back the last one
@@ -23,7 +23,7 @@ def split(article: Article, user: User) -> UUID | None:
     parted, copies = lock_story_of(article)
     if len(copies) < 2:
         return None
-    step = Step(Action.SPLIT, user.get_username())
+    step = Step(Action.SPLIT, user.get_username() if user else "")
     losing = []
     if current := analysis_of(parted):
         side = [parted] if current.inherited else [copy for copy in copies if copy != parted]

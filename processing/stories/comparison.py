@@ -15,6 +15,7 @@ NEW_SHARE_OF_PASSAGE = 0.4  # with less, it is a row of small edits
 LARGEST_CUT = 0.15  # of a reprint, to make room for its own opening or close
 EDITS_PER_FIGURE = 10  # among so many edits, one changed figure is just another
 POSTS_THAT_SHOW_A_TEMPLATE = 2
+BLANKS = 3  # words; a template has few to fill in, and an editor changes more
 LONGEST_CREDIT = 25
 
 _CREDIT = re.compile(
@@ -39,6 +40,8 @@ def are_copies(one: Text, other: Text) -> bool:
         return False
     found = differences(one.words, other.words)
     # A template's posts come from one publisher, so another earns the benefit of a doubt.
+    if one.publisher == other.publisher and _fill_blanks(found, one, other):
+        return False
     is_reprint = one.publisher != other.publisher and titles.allow_a_reprint(one, other)
     passage = PASSAGE_IN_REPRINT if is_reprint else PASSAGE
     corrections = is_reprint + len(found) // EDITS_PER_FIGURE
@@ -60,6 +63,25 @@ def _fills_in_a_template(text: Text, bare: Text, candidates: Sequence[Text]) -> 
         and any(_is_passage(each.sides[0], PASSAGE) for each in differences(text.words, bare.words))
         and not any(are_copies(text, fellow) for fellow in fellows)
     )
+
+
+def _fill_blanks(found: Sequence[Difference], one: Text, other: Text) -> bool:
+    """As "open" and "closed" do, or one name in place of another."""
+    edits = [each for each in found if _is_small_edit(each)]
+    changed = [
+        (set(ours.words) - set(theirs.words), set(theirs.words) - set(ours.words))
+        for ours, theirs in (each.sides for each in edits)
+    ]
+    most = max((len(set().union(*side)) for side in zip(*changed, strict=True)), default=0)
+    return 0 < most <= BLANKS or any(
+        ours & one.names and theirs & other.names for ours, theirs in changed
+    )
+
+
+def _is_small_edit(difference: Difference) -> bool:
+    """Words that are only added at an end, such as a byline, are none."""
+    is_addition = difference.is_at_edge and not all(side.words for side in difference.sides)
+    return not is_addition and not any(_is_passage(side, PASSAGE) for side in difference.sides)
 
 
 def _swaps_a_passage(difference: Difference, passage: int) -> bool:

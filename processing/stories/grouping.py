@@ -9,7 +9,7 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from processing.models import Article
-from processing.stories.comparison import original_of
+from processing.stories.comparison import are_copies, original_of
 from processing.stories.keys import Keys, retire
 from processing.stories.text import Text
 from processing.text.fingerprint import Fingerprint
@@ -53,6 +53,16 @@ def refresh(article: Article, former_content: str) -> None:
         keys = Keys([fingerprint])
         keys.take(fingerprint, article.pk)
         keys.save()
+
+
+def has_strayed(article: Article) -> bool:
+    """Whether its story has other articles, and its text is no longer a copy of theirs."""
+    others = Article.objects.filter(story=article.story).exclude(pk=article.pk)
+    text, *texts = (
+        Text(each, spaced_words(each.content))
+        for each in (article, *others.order_by("scraped_at")[:MOST_COMPARED])
+    )
+    return bool(texts) and not (text.words and any(are_copies(text, t) for t in texts if t.words))
 
 
 def detach(article: Article) -> None:

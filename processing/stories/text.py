@@ -21,6 +21,12 @@ class Text:
         return set(self.words)
 
     @cached_property
+    def names(self) -> set[str]:
+        """The words that it never writes in lower case."""
+        plain = " ".join(word for word in self.article.content.split() if word == word.lower())
+        return self.vocabulary - set(spaced_words(plain).split())
+
+    @cached_property
     def title(self) -> list[str]:
         return spaced_words(self.article.title).split()
 

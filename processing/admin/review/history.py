@@ -18,7 +18,11 @@ _DEEDS: dict[str, str] = {
     Action.SPLIT: "split the story",
     Action.RESTORE: "brought this analysis back",
 }
-_AGENTS: dict[str, str] = {Action.IMPORT: "An import", Action.CODE: "A program"}
+_AGENTS: dict[str, str] = {
+    Action.IMPORT: "An import",
+    Action.CODE: "A program",
+    Action.SPLIT: "A new text",
+}
 _PARTS = {"summary": "summary", "key_points": "key points", "tags": "tags"}
 
 

@@ -9,11 +9,17 @@ from tests.processing.stories.prose import Writer
 _writer = Writer()
 BODY, MORE = _writer.text(200), _writer.text(200)
 ONE, OTHER = _writer.text(25), _writer.text(25)
+PARTS = [_writer.text(80) for _ in range(5)]
 
 
 def post(content, title="News", site=1):
-    article = Article(title=title, origin_id=site, url=f"https://{site}.example/a")
+    article = Article(title=title, content=content, origin_id=site, url=f"https://{site}.example/a")
     return Text(article, spaced_words(content))
+
+
+def filled(*words):
+    """A post with these words between the parts of one text."""
+    return post(" ".join([*map(" ".join, zip(PARTS, words, strict=False)), PARTS[len(words)]]))
 
 
 COPIES = {
@@ -28,7 +34,15 @@ COPIES = {
         post(f"{BODY} {ONE}"),
         post(f"{BODY} This story was first published by Sample Desk, and is shown here by leave."),
     ),
-    "repetitive text": (post(f"{ONE} " * 9), post(f"{OTHER} " + f"{ONE} " * 4 + f"x {ONE} " * 5)),
+    "repetitive text": (
+        post(f"{ONE} " * 9),
+        post(f"{OTHER} " + f"{ONE} " * 4 + f"x {ONE} " * 5, site=2),
+    ),
+    "a reprint's one other word": (filled("big"), post(f"{PARTS[0]} large {PARTS[1]}", site=2)),
+    "a repost that is edited throughout": (
+        filled("big", "fast", "old", "cheap"),
+        filled("large", "quick", "aged", "modest"),
+    ),
     "paragraphs in another order": (post(f"{BODY} {MORE}"), post(f"{MORE} {BODY}")),
 }
 
@@ -37,6 +51,13 @@ LOOK_ALIKES = {
     "other figures at another site": (
         post(f"{BODY} 12 {MORE} 5 {ONE}"),
         post(f"{BODY} 13 {MORE} 6 {ONE}", site=2),
+    ),
+    "another state": (filled("open"), filled("closed")),
+    "a denial": (filled("is safe"), filled("is not safe")),
+    "one other word, again and again": (filled(*["wheat"] * 4), filled(*["barley"] * 4)),
+    "other names": (
+        filled("Oslo", "north", "ferries", "harbour"),
+        filled("Lima", "south", "buses", "square"),
     ),
     "another day": (post(f"Report for Monday. {BODY}"), post(f"Report for Friday. {BODY}")),
     "another figure in Chinese": (post(f"{BODY}气温三度{MORE}"), post(f"{BODY}气温五度{MORE}")),

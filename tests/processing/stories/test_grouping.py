@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from processing.admin.review.history import history_of
 from processing.ingest.storage import replace_text
 from processing.ingest.use_cases import ProcessScrapedArticleUseCase
 from processing.models import Article
@@ -108,6 +109,25 @@ def test_replaced_text_is_what_later_copies_are_compared_with():
     replace_text(EventFactory(url=article.url, title="News", content=better))
     of_old, of_new = store(TEXT, better)
     assert of_old.story != article.story == of_new.story
+
+
+def test_a_copy_whose_page_turns_out_to_be_another_article_is_not_hidden_by_the_story():
+    AnalysisFactory(article=(first := store(TEXT)[0]))
+    [second] = store(TEXT)
+    replace_text(EventFactory(url=second.url, title="News", content=Writer().text(300)))
+    first, second = (Article.objects.get(pk=each.pk) for each in (first, second))
+    assert second.story != first.story
+    assert (first.awaiting, second.awaiting) == (False, True)
+    assert (history_of(second)[0].who, history_of(second)[0].deed) == (
+        "A new text",
+        "split the story",
+    )
+
+
+def test_a_copy_whose_new_text_is_still_a_copy_stays_in_its_story():
+    first, second = store(TEXT, TEXT)
+    replace_text(EventFactory(url=second.url, title="News", content=f"{Writer().text(30)} {TEXT}"))
+    assert Article.objects.filter(story=first.story).count() == 2
 
 
 @pytest.mark.django_db(transaction=True)
