@@ -15,6 +15,7 @@ from processing.query.memberships import HAS_NO_TOPIC
 from processing.query.relations import Relation, joined
 from processing.query.values import Day, choice, ids_named, period, username, yes_or_no
 from processing.search import matching
+from processing.search.query import check_limits
 from processing.text.cleaning import one_line
 
 __all__ = ["MEANINGS", "NO_TOPIC", "ArticleFilter", "Status"]
@@ -79,9 +80,10 @@ class ArticleFilter:
         articles = joined(articles, self._relations, leader).filter(self._conditions)
         return matching(articles, self.words, one_by_one=one_by_one) if self.words else articles
 
-    @property
+    @cached_property
     def words(self) -> str:
-        return (self.search or "").strip()
+        check_limits(typed := (self.search or "").strip())
+        return typed
 
     @cached_property
     def scope(self) -> UUID:

@@ -9,6 +9,7 @@ from django.db.models.expressions import RawSQL
 
 from processing.db.triggers import Trigger
 from processing.models import SearchEntry
+from processing.search.lexemes import TOO_MANY
 from processing.search.lexemes import lexemes as lexemes
 from processing.search.terms import ERA, AnyOf, Node, Query
 
@@ -51,7 +52,8 @@ def add_some_lexemes() -> bool:
 
 
 def condition(query: Query, eras: range | None = None) -> Q:
-    found = _holds(f"lexemes @@ %s::tsquery OR {_HAS_NO_LEXEMES}", _tsquery(query))
+    sought = f"{_tsquery(query)} | '{TOO_MANY}'"
+    found = _holds(f"lexemes @@ %s::tsquery OR {_HAS_NO_LEXEMES}", sought)
     if eras:
         found &= _holds(f"{_ERA_OF_ENTRY} && %s::bigint[]", list(eras))
     return found & query.in_text()

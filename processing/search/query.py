@@ -1,4 +1,4 @@
-"""Reads what someone typed. Nothing is an error."""
+"""Reads what someone typed. No punctuation is an error."""
 
 import re
 from collections import deque
@@ -23,6 +23,7 @@ _PIECE = re.compile(
     rf"(?:[{_QUOTES}](?P<phrase>[^{_QUOTES}]*)[{_QUOTES}]|(?P<word>[^\s{_QUOTES}]+))"
 )
 _OPERATORS = ("OR", "AND", "NOT")
+_TOO_MUCH = f"A search can have up to {MOST_WORDS} words, and brackets {DEEPEST_BRACKETS} deep."
 
 Token = str | Node
 
@@ -36,15 +37,28 @@ def validate_search(typed: str) -> None:
     reader = _Reader(typed)
     if typed.strip() and not reader.query():
         raise ValidationError("This search has no word in it.")
-    if reader.room < 0:
-        raise ValidationError(f"A search can have up to {MOST_WORDS} words.")
+    if reader.is_past_limits:
+        raise ValidationError(_TOO_MUCH)
+
+
+def check_limits(typed: str) -> None:
+    """A pasted passage is found by its opening, but alternatives and exclusions must all count."""
+    if any({found["sign"], found["word"]} & {"-", "OR", "NOT"} for found in _PIECE.finditer(typed)):
+        reader = _Reader(typed)
+        if reader.query() and reader.is_past_limits:
+            raise ValidationError(_TOO_MUCH)
 
 
 @dataclass
 class _Reader:
     typed: str
     room: int = MOST_WORDS
+    deepest: int = 0
     tokens: deque[Token] = field(default_factory=deque)
+
+    @property
+    def is_past_limits(self) -> bool:
+        return self.room < 0 or self.deepest > DEEPEST_BRACKETS
 
     def query(self) -> Query:
         self.tokens.extend(self._scan())
@@ -79,7 +93,7 @@ class _Reader:
             # Brackets that are too deep, or close nothing, are mere punctuation.
             if piece not in ("(", ")") or 0 < depth + (piece == ")") <= DEEPEST_BRACKETS:
                 yield piece
-            depth = max(depth, 0)
+            depth, self.deepest = max(depth, 0), max(depth, self.deepest)
 
     def _pieces(self) -> Iterator[Token]:
         for found in _PIECE.finditer(self.typed):

@@ -1,12 +1,15 @@
 import random
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from processing.ingest.use_cases import ProcessScrapedArticleUseCase
 from processing.models import Article, SearchEntry
+from processing.query.filters import ArticleFilter
 from processing.search import best, catch_up, matches, postgresql, ranking, snippets_for, sqlite
+from processing.search.index import keep_up
 from processing.search.query import parse
 from tests.factories import AnalysisFactory, ArticleFactory, ArxivMetadataFactory, EventFactory
 from tests.processing.search.asking import titles
@@ -130,9 +133,27 @@ def test_a_phrase_is_found_at_the_end_of_a_long_paper():
     ],
 )
 def test_the_longest_article_is_stored_and_found(filler):
-    event = EventFactory(title="Long", content="first " + filler())
+    event = EventFactory(title="Long", content=f"first {filler()} last")
     assert ProcessScrapedArticleUseCase().execute(event) == "new"
-    assert titles("first") == ["Long"]
+    keep_up()
+    assert titles("first") == titles("last") == ["Long"]
+    assert titles("neither") == []
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [" OR ".join(f"a{n}" for n in range(101)), "a " * 101 + "-b", "(" * 6 + "a b) OR c"],
+    ids=["alternatives", "an exclusion", "brackets"],
+)
+def test_a_search_that_would_mean_something_else_if_it_were_cut_is_refused(typed):
+    with pytest.raises(ValidationError, match="up to 100 words, and brackets 5 deep"):
+        ArticleFilter(search=typed).apply(Article.objects.all())
+
+
+def test_a_long_passage_is_looked_up_by_its_opening():
+    passage = " ".join(f"word{n}" for n in range(300))
+    article = ArticleFactory(content=passage)
+    assert list(ArticleFilter(search=passage).apply(Article.objects.all())) == [article]
 
 
 def test_titles_come_first_and_then_texts_that_dwell_on_the_word():
