@@ -22,7 +22,7 @@ TAGS_OFFERED = 40
 # With these and the settings' defaults, a request and its answer fit Ollama's 4,096 tokens.
 TITLE_TOKENS = 100
 TAG_TOKENS = 150
-SUBJECT_TOKENS = 250
+PROMPT_TOKENS = 250
 
 RULES = """\
 You analyse one article for an editorial desk. The user's message is a JSON object that holds it.
@@ -50,13 +50,16 @@ class Prompt:
 
 
 def build_prompt(article: Article) -> Prompt:
-    parts = fit_sections(_parts(article), settings.GLEANERY_LLM_ARTICLE_TOKENS)
+    desk_prompt, room = _desk_prompt(article), settings.GLEANERY_LLM_ARTICLE_TOKENS
+    # A server may cut a request that is too long without a word, so a long prompt takes its room.
+    excess = max(estimate_tokens(desk_prompt) - PROMPT_TOKENS, 0)
+    parts = fit_sections(_parts(article), max(room - excess, room // 4))
     data = {
         "existing_tags": _most_used_tags(),
         "title": shorten(article.title, TITLE_TOKENS),
         "sections": [{"heading": heading, "text": text} for heading, text in parts],
     }
-    return Prompt(RULES + _desk_prompt(article), json.dumps(data, ensure_ascii=False))
+    return Prompt(RULES + desk_prompt, json.dumps(data, ensure_ascii=False))
 
 
 def whole_text(article: Article) -> str:
@@ -71,7 +74,7 @@ def _desk_prompt(article: Article) -> str:
     if prompt := next(filter(None, map(str.strip, prompts)), ""):
         return prompt
     subjects = [(topic.name, about) for topic in topics if (about := one_line(topic.description))]
-    lines = [f"- {name}: {about}" for name, about in fit_sections(subjects, SUBJECT_TOKENS)]
+    lines = [f"- {name}: {about}" for name, about in fit_sections(subjects, PROMPT_TOKENS)]
     return SUBJECT_PROMPT + "\n".join(lines) if lines else DEFAULT_PROMPT
 
 

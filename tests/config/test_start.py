@@ -1,10 +1,14 @@
+import os
 import re
 import signal
 import socket
 import stat
+from pathlib import Path
 
 import psutil
 import requests
+from django.conf import global_settings
+from django.contrib.auth.models import User
 
 from tests.running import have_ended, wait_until
 
@@ -38,6 +42,21 @@ def test_the_demo_collects_serves_and_stops_leaving_real_data_alone(launch, tmp_
     assert [path.name for path in tmp_path.iterdir()] == ["demo"]
     for name in ("secret-key", "gleanery.sqlite3"):
         assert stat.S_IMODE((tmp_path / "demo" / name).stat().st_mode) == 0o600
+
+
+def test_the_first_password_stays_out_of_systemds_journal(launch, tmp_path, settings):
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
+    journal = tmp_path / "journal"
+    with journal.open("w") as output:
+        stream = os.fstat(output.fileno())
+        environment = {"JOURNAL_STREAM": f"{stream.st_dev}:{stream.st_ino}"}
+        launch("start", "--port", "0", environment=environment, stdout=output)
+    wait_until(lambda: "Ctrl-C" in journal.read_text())
+
+    file = Path(re.search(r"password is in (.*)\. Delete", journal.read_text())[1])
+    assert User.objects.get(username="admin").check_password(file.read_text())
+    assert file.read_text() not in journal.read_text()
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
 def test_a_port_in_use_is_named(launch):

@@ -1,3 +1,4 @@
+import os
 import secrets
 import socket
 from argparse import ArgumentParser, ArgumentTypeError
@@ -15,6 +16,7 @@ from waitress.server import create_server
 from config.backups import sqlite
 from config.backups.in_use import database_file
 from config.demo.setup import demo_site
+from config.environment import private_file
 from config.installation import pending_migrations, secret_key
 from config.supervisor.restarts import collect_soon, supervising, until_stopped
 from processing.management.base import GleaneryCommand
@@ -74,9 +76,15 @@ class Command(GleaneryCommand):
         lines = ["", f"Gleanery is ready at {address}/admin/"]
         if demo or not User.objects.filter(is_superuser=True).exists():
             password = secrets.token_urlsafe(15)
-            lines += [f"  Username: {_make_admin(password, demo=demo)}", f"  Password: {password}"]
-            if not demo:
-                lines.append("The password is shown only this once.")
+            lines.append(f"  Username: {_make_admin(password, demo=demo)}")
+            if _prints_to_the_journal():  # which others can read, and which is kept
+                (path := settings.GLEANERY_DATA_DIR / "admin-password").unlink(missing_ok=True)
+                lines.append(
+                    f"The password is in {private_file(path, password)}. Delete it after use."
+                )
+            else:
+                lines.append(f"  Password: {password}")
+                lines += [] if demo else ["The password is shown only this once."]
         lines += [f"Data folder: {settings.GLEANERY_DATA_DIR}", "Press Ctrl-C to stop."]
         self._say("\n".join(lines))
 
@@ -95,6 +103,12 @@ def _make_admin(password: str, *, demo: bool) -> str:
     user.set_password(password)
     user.save()
     return name
+
+
+def _prints_to_the_journal() -> bool:
+    """systemd names the journal's stream by its device and inode."""
+    output = os.fstat(1)
+    return os.environ.get("JOURNAL_STREAM") == f"{output.st_dev}:{output.st_ino}"
 
 
 def _port(text: str) -> int:

@@ -210,6 +210,17 @@ def test_a_source_s_query_string_reaches_no_article_failure_or_log(site, caplog)
     )
 
 
+@pytest.mark.parametrize(
+    "secret", ["u=k7f3a9c2", "u=QxZpLmWv", "u=qxzplmwvtrhdkfbn", "to=desk%40example.org"]
+)
+def test_a_token_under_any_name_is_left_out_and_what_chooses_the_page_is_kept(site, secret):
+    plain = "section=machine-learning&blog=104233"
+    site["/feed"] = feed(item(f"/post?{plain}&{secret}".replace("&", "&amp;"), "Paid", "Of it"))
+    SourceFactory(url=site.url(f"/feed?{plain}&{secret}"), fetch_full_text=False)
+    run()
+    assert Article.objects.get().url == site.url(f"/post?{plain}")
+
+
 def test_a_comment_that_was_stored_under_its_link_does_not_arrive_again(site):
     SourceFactory(url=site.url("/links"), fetch_full_text=False)
     for permalink in ("", f'<link rel="related" href="{site.url("/linked/7")}"/>'):

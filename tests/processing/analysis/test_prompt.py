@@ -92,9 +92,10 @@ def test_the_default_prompt_asks_for_what_the_topic_is_about(llm):
     assert messages(llm)[0].endswith("these subjects:\n- Tides: Sea levels and harbours")
 
 
-def test_the_largest_request_fits_ollamas_default_context(llm, settings):
+@pytest.mark.parametrize("prompt", ["", "Judge well. " * 500], ids=["no prompt", "1,000 words"])
+def test_the_largest_request_fits_ollamas_default_context(llm, prompt):
     AnalysisFactory(tags=[f"{number} {'tag' * 30}" for number in range(40)])
-    topic = TopicFactory(description="tides " * 5000)
+    topic = TopicFactory(description="tides " * 5000, prompt=prompt)
     sections = {f"Heading {number}": "text " * 500 for number in range(100)}
     paper = ArxivMetadataFactory(article__title="t" * 1000, article__topic=topic, sections=sections)
     announce([paper.article])
