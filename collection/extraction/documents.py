@@ -13,7 +13,7 @@ class UnreadableError(Exception):
     """The document is not what it should be. The message is a sentence for an editor."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
     """A body as it was served. `url` is where the request ended, after any redirects."""
 

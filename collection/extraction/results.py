@@ -1,4 +1,7 @@
-"""What the readers return. Kept apart from them, so that using a result imports no parser."""
+"""What the readers return. Kept apart from them, so that using a result imports no parser.
+
+They cross between processes, and a frozen class with slots is several times slower to pickle.
+"""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -8,7 +11,7 @@ from processing.text.preparation import Prepared
 BOT_CHECK = "a bot check"  # one of the values of ExtractedPage.blocked_as
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Announcement:
     """What arXiv's own feeds say of a paper."""
 
@@ -19,7 +22,7 @@ class Announcement:
     journal_ref: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Entry:
     """One item of a feed or a listing page, as plain text."""
 
@@ -37,7 +40,7 @@ class Entry:
     announcement: Announcement | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ParsedFeed:
     title: str
     site_url: str
@@ -47,7 +50,7 @@ class ParsedFeed:
     next_page: str = ""  # the address of its older entries
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class SitemapEntry:
     url: str
     modified_at: datetime | None = None
@@ -56,21 +59,21 @@ class SitemapEntry:
     is_sitemap: bool = False  # it is one part of an index
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ListingPage:
     entries: tuple[Entry, ...]
     next_page: str = ""
     matches: dict[str, int] = field(default_factory=dict)  # elements matched, by selector key
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Suggestion:
     selector: str
     entries: tuple[Entry, ...]
     note: str = ""  # on a link blog, which of its two kinds of link the selector finds
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Survey:
     """What an unknown web page offers a collector."""
 
@@ -83,7 +86,7 @@ class Survey:
     listing_urls: tuple[str, ...] = ()  # for an article: its section if it names one, then its home
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ExtractedPage:
     text: str
     title: str = ""
@@ -101,7 +104,7 @@ class ExtractedPage:
     prepared: Prepared | None = field(default=None, compare=False, repr=False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pdf:
     title: str
     sections: dict[str, str]  # in reading order
@@ -109,7 +112,7 @@ class Pdf:
     published_at: datetime | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Paper:
     arxiv_id: str  # without its version
     title: str
@@ -123,7 +126,7 @@ class Paper:
     journal_ref: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ArxivReply:
     papers: tuple[Paper, ...]
     received: int  # entries in the reply, counting stubs that are not papers

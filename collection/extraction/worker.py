@@ -8,9 +8,10 @@ import sys
 import threading
 from contextlib import suppress
 from multiprocessing import forkserver
-from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from socket import socket, socketpair
 
+from collection.extraction.channel import Channel
 from collection.extraction.documents import UnreadableError
 
 MEMORY_LIMIT_MB = 400
@@ -31,8 +32,8 @@ CONTEXT.set_forkserver_preload(
 _starting = threading.Lock()
 
 
-def start(channel: Connection) -> BaseProcess:
-    """A new parser process, which answers on the channel."""
+def warm_up() -> None:
+    """Has the fork server load the parsers, without waiting for that."""
     # Left to itself, the fork server would import its modules from the working directory.
     search_path = {"PYTHONSAFEPATH": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
     with _starting:
@@ -44,25 +45,33 @@ def start(channel: Connection) -> BaseProcess:
             for name in search_path:
                 del os.environ[name]
             os.environ.update(before)
-    process = CONTEXT.Process(target=_serve, args=[channel], daemon=True)
-    process.start()
-    return process
 
 
-def _serve(channel: Connection) -> None:
+def start() -> tuple[BaseProcess, Channel]:
+    """A new parser process, and the channel on which it answers."""
+    warm_up()
+    near_end, far_end = socketpair()
+    with far_end:
+        process = CONTEXT.Process(target=_serve, args=[far_end], daemon=True)
+        process.start()
+    return process, Channel(near_end)
+
+
+def _serve(end: socket) -> None:
     """Answers each (reader, arguments) with the result, or with an UnreadableError."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent ends its children
     threading.Thread(target=_die_with_parent, daemon=True).start()
     gc.freeze()
     gc.set_threshold(50_000)  # a parse makes many short-lived objects, and few cycles
     _limit_memory()
+    channel = Channel(end)
     with suppress(EOFError, ConnectionError):
         while True:
             channel.send(_answer(channel))
 
 
-def _answer(channel: Connection) -> object:
-    reader, arguments = channel.recv()
+def _answer(channel: Channel) -> object:
+    reader, arguments = channel.receive()
     try:
         return reader(*arguments)
     except UnreadableError as error:

@@ -1,6 +1,8 @@
 """Saves how far a source has been listed, and what its listing showed."""
 
 import logging
+from collections import defaultdict
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +15,7 @@ from collection.pipeline.source_run import SourceRun
 from collection.scrapers.base import settings_hash
 from collection.scrapers.private_links import without_query
 from collection.scrapers.values import Listing
+from processing.db.bulk import update_objects
 from processing.text.cleaning import one_line, storable
 from processing.text.digests import digest
 
@@ -21,11 +24,26 @@ logger = logging.getLogger(__name__)
 SHORTEST_INTERVAL = 5  # minutes
 
 
-def save_bookmark(source_run: SourceRun, listing: Listing, *, has_new_entries: bool) -> None:
+def save_bookmarks(
+    listings: Iterable[tuple[SourceRun, Listing]], with_news: Container[SourceRun] = ()
+) -> None:
+    """Only what has changed is written, so that an editor's change meanwhile stands."""
+    alike = defaultdict(list)
+    for source_run, listing in listings:
+        source = source_run.source
+        status = storable(_status(source_run, listing, has_new_entries=source_run in with_news))
+        if changed := tuple(name for name in status if getattr(source, name) != status[name]):
+            vars(source).update(status)
+            alike[changed].append(source)
+    for names, sources in alike.items():
+        update_objects(sources, names)
+
+
+def _status(source_run: SourceRun, listing: Listing, *, has_new_entries: bool) -> dict[str, Any]:
     source, pager, now = source_run.source, source_run.pager, timezone.now()
     status: dict[str, Any] = {}
     if listing.warning is not None and not pager.page_url:
-        status["listing_warning"] = storable(listing.warning)
+        status["listing_warning"] = listing.warning
         status["proposed_selectors"] = listing.proposed_selectors
     if listing.moved_to and (move := _adopt(source, listing.moved_to)):
         status["listing_warning"] = move
@@ -45,12 +63,9 @@ def save_bookmark(source_run: SourceRun, listing: Listing, *, has_new_entries: b
     paging = replace(pager.state, source=digest(source.url))
     has_older = bool(paging.older) if listing.has_older is None else listing.has_older
     status |= {"has_older": has_older, "wants_older": source.wants_older and has_older}
-    status["gap"] = storable(paging.gap)
+    status["gap"] = paging.gap
     status["cursor"] = paging.saved_in(listing.cursor | {"settings_hash": settings_hash(source)})
-
-    if changes := {name: value for name, value in status.items() if getattr(source, name) != value}:
-        vars(source).update(changes)
-        ScraperSetting.objects.filter(pk=source.pk).update(**storable(changes))
+    return status
 
 
 def _adopt(source: ScraperSetting, url: str) -> str:

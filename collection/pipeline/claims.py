@@ -26,6 +26,7 @@ from collection.models import (
 )
 from collection.models.source import due_for_listing
 from collection.pipeline.report import Report
+from processing.db import bulk
 from processing.models.failure import back_off
 
 SILENT_RUN_IS_DEAD = timedelta(minutes=3)  # on this machine, a death is seen at once
@@ -60,8 +61,8 @@ class Claims:
 
     def claim_pages(self, url_hashes: Collection[str]) -> set[str]:
         # Sorted, so that two runs cannot deadlock on each other's rows.
-        claims = [PageClaim(url_hash, self.run.pk) for url_hash in sorted(url_hashes)]
-        PageClaim.objects.bulk_create(claims, ignore_conflicts=True)
+        claims = [(url_hash, self.run.pk) for url_hash in sorted(url_hashes)]
+        bulk.insert(PageClaim, ["url_hash", "run"], claims, unique=["url_hash"])
         mine = PageClaim.objects.filter(pk__among=url_hashes, run=self.run)
         return set(mine.values_list("pk", flat=True))
 

@@ -15,6 +15,7 @@ from collection.models import ListedEntry, Reason
 from collection.scrapers.base import Scraper
 from collection.scrapers.routes import route
 from collection.scrapers.values import ScrapeJob
+from processing.db.instances import instance
 from processing.models.url_hash import UrlHash
 from processing.text.digests import digest
 from processing.text.links import arxiv_id, page_address
@@ -42,9 +43,9 @@ def identify(
     scraper: Scraper, jobs: Iterable[ScrapeJob], memory: dict[int, list[ListedEntry]]
 ) -> Iterator[Listed]:
     """Each distinct entry with its row, found in `memory` by `link_key` or else added to it."""
-    groups = defaultdict(list)
+    groups, blank = defaultdict(list), vars(ListedEntry(source_id=scraper.setting.pk))
     for job in jobs:
-        listed = Listed(job, _describe(scraper, job))
+        listed = Listed(job, instance(ListedEntry, blank | _traits(scraper, job)))
         groups[listed.entry.link_key].append(listed)
     for key, group in groups.items():
         earlier = memory.setdefault(key, [])
@@ -59,19 +60,18 @@ def identify(
         yield from settled
 
 
-def _describe(scraper: Scraper, job: ScrapeJob) -> ListedEntry:
+def _traits(scraper: Scraper, job: ScrapeJob) -> dict[str, object]:
     guid = job.metadata.get("guid", "") if scraper.has_guids else _view(job.url)
-    return ListedEntry(
-        source_id=scraper.setting.pk,
-        url=job.url,
-        link=job.link,
-        link_key=link_key(job.url),
-        guid_digest=digest(guid),
-        title_digest=digest(job.title),
-        text_digest=digest(job.text),
-        date_digest=digest(job.metadata.get("published", "")),
-        shares_link=job.no_page == Reason.NO_LINK,
-    )
+    return {
+        "url": job.url,
+        "link": job.link,
+        "link_key": link_key(job.url),
+        "guid_digest": digest(guid),
+        "title_digest": digest(job.title),
+        "text_digest": digest(job.text),
+        "date_digest": digest(job.metadata.get("published", "")),
+        "shares_link": job.no_page == Reason.NO_LINK,
+    }
 
 
 def _without_repeats(scraper: Scraper, group: list[Listed]) -> list[Listed]:

@@ -26,7 +26,8 @@ from collection.web.errors import FetchError
 
 SOURCES_PER_CLAIM = {Trigger.WORKER: 50, Trigger.COMMAND: 250}  # a worker leaves more to others
 MOST_SOURCES_AT_ONCE = 1000
-GATHER_SECONDS = 0.2  # results that arrive within this time are written together
+# Results that arrive together are written together. The first soon, since they lead to more work.
+FIRST_GATHER_SECONDS, GATHER_SECONDS = 0.02, 0.4
 GLANCE_SECONDS = 0.01
 SIGN_OF_LIFE_SECONDS = 2
 
@@ -68,6 +69,7 @@ class _Loop:
         self.lookalikes = Lookalikes(self.backlog.fetching)
         self.active: dict[int, SourceRun] = {}  # by source
         self.listing: set[SourceRun] = set()
+        self.gather_seconds = FIRST_GATHER_SECONDS
         self.life_shown_at = time.monotonic()
         report.steps = len(claims.unclaimed)
 
@@ -82,13 +84,15 @@ class _Loop:
 
     def gather(self) -> list[tuple[Task, Result]]:
         """Waits for a batch of results, and keeps the threads supplied meanwhile."""
-        until = time.monotonic() + GATHER_SECONDS
+        until = time.monotonic() + self.gather_seconds
         while self.claims.unclaimed and time.monotonic() < until:
             if len(self.active) < MOST_SOURCES_AT_ONCE and self.executor.could_use_more:
                 self.admit_sources()  # no sooner, which leaves the rest to other runs
             if self.executor.wait(GLANCE_SECONDS):
                 until = 0
-        return self.executor.results(until - time.monotonic())
+        if results := self.executor.results(until - time.monotonic()):
+            self.gather_seconds = min(1.5 * self.gather_seconds, GATHER_SECONDS)
+        return results
 
     def admit_sources(self) -> None:
         factory, last_entry = ScraperFactory(self.context), ListedEntry.objects.last_id()

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from collection.models import EntryState
 from collection.pipeline import aliasing, delivery, refetching, retries
-from collection.pipeline.bookmarks import save_bookmark
+from collection.pipeline.bookmarks import save_bookmarks
 from collection.pipeline.intake import identify_all
 from collection.pipeline.lookalikes import Lookalikes, keep_fallback
 from collection.pipeline.source_run import Failed, Fetched, Item, SourceRun
@@ -42,8 +42,7 @@ def take_listings(listings: Sequence[tuple[SourceRun, Listing]]) -> None:
     has_news = {item.source_run for item in items if item.entry.pk is None}
     with transaction.atomic():  # the bookmark moves only together with the entries
         delivery.remember(items)
-        for source_run, listing in listings:
-            save_bookmark(source_run, listing, has_new_entries=source_run in has_news)
+        save_bookmarks(listings, has_news)
 
 
 def take_listing_failure(source_run: SourceRun, error: FetchError) -> None:
@@ -53,7 +52,7 @@ def take_listing_failure(source_run: SourceRun, error: FetchError) -> None:
         return
     source_run.report.counts[ArticleOutcome.FAILED] += source_run.pager.note_failure(error)
     unchanged = Listing((), source_run.source.cursor, warning=None)
-    save_bookmark(source_run, unchanged, has_new_entries=False)
+    save_bookmarks([(source_run, unchanged)])
 
 
 def sort_out(items: Sequence[Item]) -> Triage:

@@ -21,7 +21,7 @@ ReadPage = Callable[[str], tuple[Download, ExtractedPage]]
 
 def read_article(job: ScrapeJob, url: str, read: ReadPage) -> ScrapedArticle:
     reached, page = _follow_refreshes(url, read)
-    page, note = _with_later_pages(reached, page, read)
+    page, note = _with_later_pages(reached, page, read) if page.next_page else (page, "")
     other_urls = {canonical_url(other) for other in (reached, page.canonical_url) if other}
     return replace(_combine(job, page, note), other_urls=tuple(sorted(other_urls)))
 

@@ -1,6 +1,6 @@
 """Parser processes, so that a hostile document costs a deadline and never the run.
 
-Each has a pipe of its own, so one can be killed at any moment without disturbing the others.
+Each has a channel of its own, so one can be killed at any moment without disturbing the others.
 """
 
 import multiprocessing
@@ -8,7 +8,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from queue import LifoQueue
+from queue import SimpleQueue
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from django.conf import settings
@@ -38,17 +38,16 @@ class _Parser:
     def call(self, reader: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> Any:
         try:
             self._ensure_running()
-            self._channel.send((reader, arguments))
-            if self._channel.poll(seconds):
-                return self._channel.recv()
-        except (EOFError, ConnectionError):
+            return self._channel.ask((reader, arguments), seconds)
+        except TimeoutError:
+            self._kill()
+            raise UnusableError(
+                f"Reading the document took too long: more than {seconds:.0f} seconds, "
+                "a limit that GLEANERY_PARSE_TIMEOUT sets."
+            ) from None
+        except (EOFError, OSError, ValueError):  # the last if it was closed meanwhile
             self._kill()
             raise FetchError("The parser died on the document, perhaps out of memory.") from None
-        self._kill()
-        raise UnusableError(
-            f"Reading the document took too long: more than {seconds:.0f} seconds, "
-            "a limit that GLEANERY_PARSE_TIMEOUT sets."
-        )
 
     def close(self) -> None:
         self._is_closed = True
@@ -59,9 +58,7 @@ class _Parser:
             if self._is_closed:
                 raise EOFError
             if self._process is None:
-                self._channel, far_end = worker.CONTEXT.Pipe()
-                with far_end:
-                    self._process = worker.start(far_end)
+                self._process, self._channel = worker.start()
 
     def _kill(self) -> None:
         with self._lock, suppress(ProcessLookupError):
@@ -69,6 +66,7 @@ class _Parser:
                 self._process = None
                 process.kill()
                 process.join()
+                self._channel.close()
 
 
 class ParserPool:
@@ -76,9 +74,10 @@ class ParserPool:
 
     def __init__(self) -> None:
         self._parsers = [_Parser() for _ in range(PROCESSES)]
-        self._idle: LifoQueue[_Parser] = LifoQueue()  # a light load wakes only one
-        for parser in self._parsers:
-            self._idle.put(parser)
+        self._idle = list(self._parsers)  # a stack, so that a light load wakes only one
+        self._turns: SimpleQueue[None] = SimpleQueue()  # a semaphore that is written in C
+        for _ in self._parsers:
+            self._turns.put(None)
         self._large_reads = threading.Semaphore(LARGE_READS)
         self._takes_large = threading.Event()
         self._takes_large.set()
@@ -94,11 +93,13 @@ class ParserPool:
         extra_seconds = EXTRA_SECONDS_PER_MEGABYTE * download.body.size / MEGABYTE
         seconds = settings.GLEANERY_PARSE_TIMEOUT + extra_seconds
         with self._within_memory_budget(download.body.size):
-            parser = self._idle.get()
+            self._turns.get()
+            parser = self._idle.pop()
             try:
                 result = parser.call(reader, (download.document(), *args), seconds)
             finally:
-                self._idle.put(parser)
+                self._idle.append(parser)
+                self._turns.put(None)
         if isinstance(result, UnreadableError):
             raise UnusableError(str(result))
         return cast(T, result)

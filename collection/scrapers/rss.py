@@ -120,7 +120,8 @@ class RssScraper(Scraper):
         url = entry.url or feed.site_url or self.setting.url
         is_the_feed = any(is_the_source(url, own) for own in {self.setting.url, self._served_from})
         no_page = Reason.NO_LINK if is_the_feed or not entry.url else _why_no_page(entry)
-        entry = replace(entry, url=without_query(url) if is_the_feed else url)
+        if is_the_feed or not entry.url:
+            entry = replace(entry, url=without_query(url) if is_the_feed else url)
         prepared = self._prepared.pop(entry.text or entry.summary, None)
         return self.job_for(entry, prepared, no_page=no_page and no_page.value, **more)
 

@@ -1,9 +1,10 @@
-"""Inserts many rows, at a fraction of what `bulk_create` spends on each value."""
+"""Writes many rows, at a fraction of what `bulk_create` spends on each value."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -41,19 +42,24 @@ def insert(
     adapted = [_adapted(field, column) for field, column in zip(fields, columns, strict=True)]
     table = f"{model._meta.db_table} ({', '.join(_columns(model, names))})"
     clash = _on_conflict(_columns(model, unique), _columns(model, update)) if unique else ""
-    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+    with (
+        transaction.atomic(savepoint=False),
+        connection.cursor() as cursor,
+        connection.wrap_database_errors,
+    ):
         if connection.vendor == "sqlite":
             # Not executemany: after each statement, FTS5 writes out what it has gathered.
-            row = f"({', '.join(['%s'] * len(names))})"
+            # Past Django's cursor, which would rewrite each of the placeholders.
+            row = f"({', '.join('?' * len(names))})"
             for some in batches(zip(*adapted, strict=True), SQLITE_VALUES_AT_ONCE // len(names)):
                 sql = f"INSERT INTO {table} VALUES {', '.join([row] * len(some))} {clash}"
-                cursor.execute(sql, list(chain.from_iterable(some)))
+                cursor.connection.execute(sql, list(chain.from_iterable(some)))
         elif clash:
             arrays = ", ".join(f"%s::{_array_type(field)}[]" for field in fields)
             sql = f"INSERT INTO {table} SELECT * FROM unnest({arrays}) {clash}"
             cursor.execute(sql, list(map(list, adapted)))
         else:
-            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 for values in zip(*adapted, strict=True):
                     copy.write_row(values)
 
@@ -67,8 +73,18 @@ def insert_objects(objects: Sequence[models.Model], **on_conflict: Sequence[str]
             for field in meta.concrete_fields
             if field is not meta.auto_field and not field.generated
         ]
-        rows = ([getattr(each, name) for name in names] for each in objects)
-        insert(type(objects[0]), names, rows, **on_conflict)
+        insert(type(objects[0]), names, map(attrgetter(*names), objects), **on_conflict)
+
+
+def update_objects(objects: Sequence[models.Model], names: Sequence[str]) -> None:
+    """Writes the named fields of those objects that still have a row."""
+    meta = objects[0]._meta
+    fields: list[Any] = [*map(meta.get_field, names), meta.pk]
+    columns = [_adapted(f, [getattr(each, f.attname) for each in objects]) for f in fields]
+    *changed, key = _columns(type(objects[0]), [field.name for field in fields])
+    sql = f"UPDATE {meta.db_table} SET {' = %s, '.join(changed)} = %s WHERE {key} = %s"
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, list(zip(*columns, strict=True)))
 
 
 def _adapted(field: Any, values: Sequence[Any]) -> Sequence[Any]:
@@ -88,7 +104,7 @@ def _adapter(field: Any) -> Callable[[Any], Any]:
         return lambda value: value.hex if isinstance(value, UUID) else value
     if isinstance(field, models.DateTimeField):
         of_aware = database.ops.adapt_datetimefield_value
-        return lambda value: (of_aware if getattr(value, "tzinfo", None) else general)(value)
+        return cache(lambda value: (of_aware if getattr(value, "tzinfo", None) else general)(value))
     return general
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from processing import stories
 from processing.db import bulk
+from processing.db.instances import instance
 from processing.db.locks import take_storing_turn
 from processing.events import ArticleScrapedEvent
 from processing.ingest.signals import copy_strayed, late_copies_stored
@@ -24,7 +25,6 @@ LONGEST_TITLE = 1000
 # Keys of an event's metadata that belong in ArxivMetadata, and those that describe its text.
 _PAPER_KEYS = ("sections", "pdf_available")
 _TEXT_KEYS = ("text_source", "text_note", "truncated", "pdf_error")
-_FIELDS = [field.attname for field in Article._meta.concrete_fields]
 
 
 def create_articles(events: Sequence[ArticleScrapedEvent]) -> list[Article]:
@@ -147,7 +147,7 @@ def _article(event: ArticleScrapedEvent, text: Prepared, *, has_topic: bool) -> 
         "content": event.content if text.is_clean else storable_content(event.content),
     }
     # Made as if it had been read, so that a receiver who saves it updates the row.
-    return Article.from_db(DEFAULT_DB_ALIAS, _FIELDS, [values[name] for name in _FIELDS])
+    return instance(Article, values, DEFAULT_DB_ALIAS)
 
 
 def _entry(article: Article, paper: ArxivMetadata | None, text: Prepared) -> EntryWords:

@@ -1,7 +1,9 @@
 from collections.abc import Collection, Mapping
+from operator import itemgetter
 
 from django.db import models
 
+from processing.db import bulk
 from processing.text.digests import digest
 from processing.text.links import page_address
 
@@ -23,8 +25,8 @@ class AliasQuerySet(models.QuerySet["Alias"]):
 
     def add(self, url_hashes: Mapping[str, str]) -> None:
         """Makes each address an alias of the article with that hash, unless it is taken."""
-        rows = [Alias(_key(url), url_hash) for url, url_hash in url_hashes.items()]
-        self.bulk_create(sorted(rows, key=lambda row: row.key), ignore_conflicts=True)
+        rows = ((_key(url), url_hash) for url, url_hash in url_hashes.items())
+        bulk.insert(Alias, ["key", "url_hash"], sorted(rows, key=itemgetter(0)), unique=["key"])
 
     def mark_shared(self, urls: Collection[str]) -> None:
         """These addresses have led to different articles, and so stand for none."""

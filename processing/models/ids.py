@@ -1,9 +1,14 @@
-import secrets
+import os
 import time
+from random import Random
 from uuid import UUID
 
 _VERSION_AND_VARIANT = 0x7000_8000_0000_0000_0000
 _RANDOM_BITS = 0x0FFF_3FFF_FFFF_FFFF_FFFF
+
+# Not `secrets`: ids are no secret, and each system call hands the interpreter to another thread.
+_random = Random()
+os.register_at_fork(after_in_child=_random.seed)
 
 
 def uuid7() -> UUID:
@@ -12,4 +17,6 @@ def uuid7() -> UUID:
     The standard library has this from Python 3.14.
     """
     milliseconds = time.time_ns() // 1_000_000
-    return UUID(int=milliseconds << 80 | _VERSION_AND_VARIANT | secrets.randbits(76) & _RANDOM_BITS)
+    return UUID(
+        int=milliseconds << 80 | _VERSION_AND_VARIANT | _random.getrandbits(76) & _RANDOM_BITS
+    )

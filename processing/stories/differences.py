@@ -93,14 +93,14 @@ def _next_agreement(one: Words, here: int, other: Words, there: int) -> tuple[in
 def _side(words: Words, counterpart: Words, loose: set[str]) -> Side:
     if len(words) < SHINGLE:
         return Side(words, len(words))
-    starts = (start for start, shingle in enumerate(shingles(words)) if shingle in loose)
+    starts = (start for start, shingle in enumerate(shingles(words, " ")) if shingle in loose)
     moved = {place for start in starts for place in range(start, start + SHINGLE)}
     own = (Counter(words) - Counter(counterpart)).total()
     return Side(words, min(own, len(words) - len(moved)))
 
 
 def _shingles_in(runs: Iterable[Words]) -> set[str]:
-    return set(chain.from_iterable(shingles(run) for run in runs if len(run) >= SHINGLE))
+    return set(chain.from_iterable(shingles(run, " ") for run in runs if len(run) >= SHINGLE))
 
 
 def _widened(gap: slice) -> slice:

@@ -14,7 +14,7 @@ from processing.stories.keys import Keys, retire
 from processing.stories.text import Text
 from processing.text.fingerprint import Fingerprint
 from processing.text.preparation import Prepared
-from processing.text.words import spaced_words
+from processing.text.words import spaced_words, utf8_words
 
 MOST_COMPARED = 3
 TEXTS_IN_MEMORY = 16  # one that is ready for comparing takes ten times its size
@@ -49,7 +49,7 @@ def assign(
 def refresh(article: Article, former_content: str) -> None:
     """Lets later copies find an article by its new text."""
     _forget(article.pk, former_content)
-    if fingerprint := Fingerprint.of(spaced_words(article.content)):
+    if fingerprint := Fingerprint.of(utf8_words(article.content)):
         keys = Keys([fingerprint])
         keys.take(fingerprint, article.pk)
         keys.save()
@@ -77,7 +77,7 @@ def forget_deleted(instance: Article, **kwargs: Any) -> None:
 
 
 def _forget(article_id: UUID, content: str) -> None:
-    if fingerprint := Fingerprint.of(spaced_words(content)):
+    if fingerprint := Fingerprint.of(utf8_words(content)):
         retire(fingerprint, article_id)
 
 

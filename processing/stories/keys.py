@@ -17,11 +17,12 @@ from django.db import connection
 
 from processing.db import bulk
 from processing.models import StoryKey
-from processing.text.fingerprint import Fingerprint
+from processing.text.fingerprint import VALUES, Fingerprint
 
 # A new intro changes more of a short text's keys, so it holds more of them.
 KEYS_OF_SHORT_TEXT, KEYS_OF_LONG_TEXT, LONG_TEXT = 8, 5, 250
-SPARE_KEYS = 2  # so many more are looked up at first; the rest, when too few turn out to be free
+SPARE_KEYS = 2  # so many more are looked up at first
+FURTHER_LOOKS = (32, VALUES)  # and so many, while too few turn out to be free
 LEAST_LIKENESS = 0.33
 
 _SELECT = "SELECT held.key, CAST(article_id AS text), sketch FROM"
@@ -32,7 +33,7 @@ _HELD = {
 
 
 class Keys:
-    """What one batch of fingerprints needs of the table: two reads at most, and one write.
+    """What one batch of fingerprints needs of the table: three reads at most, and one write.
 
     The transaction must hold the storing turn.
     """
@@ -40,25 +41,26 @@ class Keys:
     def __init__(self, fingerprints: Sequence[Fingerprint]) -> None:
         self.holders: dict[int, tuple[str, bytes]] = {}
         self.taken: list[int] = []
-        first_looks = [each.keys[: _keys_held(each) + SPARE_KEYS] for each in fingerprints]
-        self._load(set().union(*first_looks))
-        further, spoken_for = set(), set(self.holders)
-        for each, first_look in zip(fingerprints, first_looks, strict=True):
-            if len(spoken_for.intersection(first_look)) > SPARE_KEYS:
-                further.update(each.keys[len(first_look) :])
-                spoken_for.update(each.keys)
-            spoken_for.update(first_look)
-        self._load(further)
+        self.looked_up = {each: each.keys(_keys_held(each) + SPARE_KEYS) for each in fingerprints}
+        loaded = set().union(*self.looked_up.values())
+        self._load(loaded)
+        for count in FURTHER_LOOKS:
+            if not (further := self._look_further(fingerprints, count) - loaded):
+                break
+            self._load(further)
+            loaded |= further
 
     def candidates(self, fingerprint: Fingerprint, most: int) -> list[UUID]:
         """The articles that resemble the text, most alike first."""
-        holders = dict.fromkeys(filter(None, map(self.holders.get, fingerprint.keys)))
+        holders = dict.fromkeys(filter(None, map(self.holders.get, self.looked_up[fingerprint])))
+        if not holders:
+            return []
         likeness = {pk: fingerprint.likeness(sketch) for pk, sketch in holders if sketch}
         closest = sorted(likeness, key=likeness.__getitem__, reverse=True)[:most]
         return [UUID(pk) for pk in closest if likeness[pk] >= LEAST_LIKENESS]
 
     def take(self, fingerprint: Fingerprint, article_id: UUID) -> None:
-        free = filterfalse(self.holders.__contains__, fingerprint.keys)
+        free = filterfalse(self.holders.__contains__, self.looked_up[fingerprint])
         chosen = list(islice(free, _keys_held(fingerprint)))
         self.holders |= dict.fromkeys(chosen, (article_id.hex, fingerprint.sketch))
         self.taken += chosen
@@ -66,6 +68,16 @@ class Keys:
     def save(self) -> None:
         rows = [(key, *self.holders[key]) for key in sorted(self.taken)]
         bulk.insert(StoryKey, ["key", "article_id", "sketch"], rows)
+
+    def _look_further(self, fingerprints: Sequence[Fingerprint], count: int) -> set[int]:
+        """Gives `count` keys to those that may find too few free. Returns all that are wanted."""
+        spoken_for = set(self.holders)
+        for each in fingerprints:
+            keys = self.looked_up[each]
+            if len(keys) - len(spoken_for.intersection(keys)) < _keys_held(each):
+                keys = self.looked_up[each] = each.keys(count)
+            spoken_for.update(keys)
+        return spoken_for
 
     def _load(self, keys: Collection[int]) -> None:
         if keys:
@@ -79,7 +91,7 @@ class Keys:
 
 def retire(fingerprint: Fingerprint, article_id: UUID) -> None:
     """The keys lead nowhere from now on. They stay taken, or look-ups would stop short at them."""
-    StoryKey.objects.filter(key__in=fingerprint.keys, article_id=article_id).update(sketch=b"")
+    StoryKey.objects.filter(key__in=fingerprint.keys(), article_id=article_id).update(sketch=b"")
 
 
 def _keys_held(fingerprint: Fingerprint) -> int:

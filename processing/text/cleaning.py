@@ -22,8 +22,8 @@ def one_line(text: str) -> str:
 
 def _clean(value: Any) -> Any:
     match value:
-        case str():
-            return _UNSAFE.sub("", value)
+        case str():  # the test is several times faster than the pattern
+            return value if value.replace("\n", "").isprintable() else _UNSAFE.sub("", value)
         case float() if not math.isfinite(value):
             return None
         case dict():

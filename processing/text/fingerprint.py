@@ -1,10 +1,8 @@
 """A text's MinHash: the more two texts share, the more of its values agree."""
 
-import operator
 import struct
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Self
+from typing import AnyStr, NamedTuple
 
 from rensa import RMinHash
 
@@ -15,31 +13,32 @@ SEED = 1
 
 FEWEST_WORDS = 100  # a shorter text is a teaser, too slight to tell a copy from a look-alike
 
-_PLACES = [place << 32 for place in range(VALUES)]
 _LOWEST_BITS = int("1" * VALUES, 16)
 
 
-def shingles(words: Sequence[str]) -> Iterator[str]:
+def shingles(words: Sequence[AnyStr], space: AnyStr) -> Iterator[AnyStr]:
     """Every run of a few words, in order."""
-    return map(" ".join, zip(*(words[start:] for start in range(SHINGLE)), strict=False))
+    return map(space.join, zip(*[words[start:] for start in range(SHINGLE)], strict=False))
 
 
-@dataclass(frozen=True, slots=True)
-class Fingerprint:
-    keys: list[int]  # each value with its place
+class Fingerprint(NamedTuple):
+    values: bytes  # four bytes each
     sketch: bytes  # four bits of each value: enough to estimate likeness without the text
     length: int
 
     @classmethod
-    def of(cls, spaced_words: str) -> Self | None:
-        words = spaced_words.split()
+    def of(cls, words: Sequence[bytes]) -> "Fingerprint | None":
         if len(words) < FEWEST_WORDS:
             return None
         minhash = RMinHash(VALUES, SEED)
-        minhash.update(list(shingles(words)))
-        values = minhash.digest()
-        last_digits = struct.pack(f">{VALUES}I", *values).hex()[7::8]
-        return cls(list(map(operator.or_, _PLACES, values)), bytes.fromhex(last_digits), len(words))
+        minhash.update(list(shingles(words, b" ")))
+        values = struct.pack(f">{VALUES}I", *minhash.digest())
+        return cls(values, bytes.fromhex(values.hex()[7::8]), len(words))
+
+    def keys(self, count: int = VALUES) -> list[int]:
+        """The first values, each with its place."""
+        values = struct.unpack_from(f">{count}I", self.values)
+        return [place << 32 | value for place, value in enumerate(values)]
 
     def likeness(self, sketch: bytes) -> float:
         """The share of values that agree."""

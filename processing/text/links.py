@@ -50,7 +50,7 @@ def absolute_url(link: str, base: str) -> str:
 
 def canonical_url(url: str) -> str:
     """The address without login or tracking parameters; for a paper, its abstract page."""
-    url = _LOGIN.sub(r"\1", url)
+    url = _LOGIN.sub(r"\1", url) if "@" in url else url
     if paper := arxiv_id(url):
         return paper_url(paper)
     if "?" not in url:
@@ -66,6 +66,7 @@ def wrapped_url(url: str) -> str:
     return absolute_url(unquote(wrapper[1]), "") if wrapper else ""
 
 
+@lru_cache(maxsize=8192)  # asked of each link at many steps
 def page_address(url: str) -> str:
     """The part of a link that says which page it opens. Stored link keys are made from it."""
     return unquote(_SCHEME_AND_WWW.sub("", url, count=1).partition("#")[0]).rstrip("/")

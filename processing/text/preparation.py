@@ -1,17 +1,16 @@
 """What storing has to work out from a text. It needs no database, so any process can do it."""
 
 import zlib
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from processing.text.cleaning import storable
 from processing.text.fingerprint import Fingerprint
-from processing.text.words import spaced_words
+from processing.text.words import utf8_words
 
 LONGEST_CONTENT = 1_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class Prepared:
+class Prepared(NamedTuple):
     checksum: int  # of the content as it was given
     is_clean: bool  # whether it can be stored as it is
     words: str
@@ -23,8 +22,9 @@ class Prepared:
 
 def prepare(content: str) -> Prepared:
     stored = storable_content(content)
-    words = spaced_words(stored)
-    return Prepared(_checksum(content), stored == content, words, Fingerprint.of(words))
+    words = utf8_words(stored)
+    spaced_words = b" ".join(words).decode()
+    return Prepared(_checksum(content), stored == content, spaced_words, Fingerprint.of(words))
 
 
 def storable_content(content: str) -> str:

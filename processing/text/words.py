@@ -51,12 +51,16 @@ _ASCII_SPELLINGS = bytes(
 
 def spaced_words(text: str) -> str:
     """The words with one space between them. A Chinese or Japanese character counts as a word."""
+    return b" ".join(utf8_words(text)).decode()
+
+
+def utf8_words(text: str) -> list[bytes]:
     # The same as translating by SPELLINGS, and many times faster on text that is mostly ASCII.
     for character in SIGNS if text.isascii() else SIGNS + _COMMON_PUNCTUATION:
         text = text.replace(character, SPELLINGS[ord(character)])
     if not text.isascii():
         text = _BEYOND_ASCII.sub(_respell, text)
-    return b" ".join(text.encode().translate(_ASCII_SPELLINGS).split()).decode()
+    return text.encode().translate(_ASCII_SPELLINGS).split()
 
 
 def _respell(run: re.Match[str]) -> str:

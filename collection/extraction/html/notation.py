@@ -8,7 +8,7 @@ from collection.extraction.html import formulas, superscripts
 from collection.extraction.html.superscripts import Marker
 
 # One search finds them all, since each pass over a tree is slow.
-_NOTATION = 'sup, sub, math, img, script[type^="math/tex"]'
+_NOTATION = 'sup, sub, math, img[alt]:not([alt=""]), script[type^="math/tex"]'
 _WITH_MARKERS = f'{_NOTATION}, a[href*="#"], span[class*=note]'
 
 

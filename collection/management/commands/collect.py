@@ -5,10 +5,9 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.db.models import Q
 
+from collection.extraction import worker
 from collection.management.display import progress_bar, summary
 from collection.models import ScraperSetting, SourceQuerySet
-from collection.pipeline.dry_run import dry_run
-from collection.pipeline.run import collect
 from processing.db.names import name_key, named
 from processing.management.base import GleaneryCommand, UsageError, program
 from processing.text.cleaning import one_line
@@ -37,6 +36,11 @@ class Command(GleaneryCommand):
         sources = _choose(options["source"])
         if options["due"]:
             sources = sources.due()
+        if sources.enabled().exists():
+            worker.warm_up()  # on another core, while this one imports the pipeline
+        from collection.pipeline.dry_run import dry_run
+        from collection.pipeline.run import collect
+
         if options["dry_run"]:
             report = dry_run(sources)
         else:
