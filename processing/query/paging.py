@@ -15,7 +15,7 @@ from processing.query.by_time import ByTime, Part, to_the
 from processing.query.cursor import BAD_CURSOR, Cursor
 from processing.query.filters import ArticleFilter
 from processing.query.values import choice
-from processing.search import best, count_matches
+from processing.search import best, newest_matches
 
 __all__ = ["BAD_CURSOR", "BEST", "CHANGED", "DEEPEST_RANK", "Cursor", "Order", "Walk"]
 
@@ -25,7 +25,7 @@ BEST = "best"  # a search's own order
 CHANGED = "changed"
 DEEPEST_RANK = 1000  # where pages go by rank and not by cursor, deeper ones cost more and more
 IDS_AT_ONCE = 5000
-MANY_MATCHES = 2000  # with more, reading the likeliest articles is faster than listing the matches
+MANY_MATCHES = 1000  # with more, reading the likeliest articles is faster than listing the matches
 
 _BY_COLLECTION = [
     Part("u", Q(collected__isnull=True), ("tie",)),
@@ -70,7 +70,8 @@ class Walk:
     def count(self, most: int) -> int:
         """How long the list is. Counting stops at `most`."""
         if self.wanted.words:
-            return count_matches(self._folded(self._unsearched), self.wanted.words, most)
+            stories = self._folded(self._unsearched)
+            return len(newest_matches(stories, self.wanted.words, most, within=self._unsearched))
         return self.listed.values("pk")[:most].count()
 
     def rest(self, after: Cursor) -> QuerySet[Article]:
@@ -154,13 +155,15 @@ class Walk:
 
     def _best(self, seen: Seen, count: int) -> list[UUID]:
         unseen = self._folded(self._unsearched).exclude(pk__in=seen)
-        return best(unseen, self.wanted.words, limit=count)
+        return best(unseen, self.wanted.words, limit=count, within=self._unsearched)
 
     def _likeliest(self, seen: Seen, count: int) -> list[UUID]:
         scores = self._scores.filter(awaiting=True) if self.wanted.is_queue else self._scores
-        words = self.wanted.words
-        is_common = words and count_matches(self.articles, words, MANY_MATCHES) == MANY_MATCHES
-        listed = self._one_by_one if is_common else self.listed
+        listed = self._one_by_one
+        if self.wanted.words:
+            entries = newest_matches(self._unsearched, self.wanted.words, MANY_MATCHES)
+            if len(entries) < MANY_MATCHES:
+                listed = self._folded(self._unsearched.filter(search_entry__in=entries))
         is_listed = Exists(listed.filter(pk=OuterRef("article_id")))
         unseen = scores.filter(is_listed).exclude(article__in=seen).order_by("-value", "article")
         chosen = list(unseen.values_list("article", flat=True)[:count])

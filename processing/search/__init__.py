@@ -1,6 +1,6 @@
 """Full-text search, which behaves the same on SQLite and on PostgreSQL."""
 
 from processing.search.index import catch_up
-from processing.search.results import best, count_matches, highlight_terms, matching, snippets_for
+from processing.search.results import best, highlight_terms, matching, newest_matches, snippets_for
 
-__all__ = ["best", "catch_up", "count_matches", "highlight_terms", "matching", "snippets_for"]
+__all__ = ["best", "catch_up", "highlight_terms", "matching", "newest_matches", "snippets_for"]

@@ -1,5 +1,6 @@
 """Picks the module that speaks the database's own dialect of search."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from django.db import connection
@@ -26,8 +27,8 @@ class Engine(Protocol):
     def add_some_lexemes(self) -> bool:
         """Returns whether any entries were waiting for theirs."""
 
-    def condition(self, query: Query, eras: range | None = None) -> Q:
-        """Holds for the entries that match."""
+    def condition(self, query: Query, eras: Sequence[int] = ()) -> Q:
+        """Holds for the entries that match, in the given eras if any are."""
 
 
 def engine() -> Engine:

@@ -1,10 +1,11 @@
 """Finds a search's newest matches among some articles, without listing all the others."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 
 from processing.models import Article, SearchEntry
 from processing.search.engines import engine
@@ -12,36 +13,47 @@ from processing.search.terms import ERA, Query
 
 FEWEST_ERAS, MOST_ERAS = 4, 300
 COMMON = 20  # matches in the fewest eras
-FEW_ARTICLES = 5000
+FEW_ARTICLES = 5000  # reading so many is faster than asking about each match of a common word
+MANY_ARTICLES = 40_000  # finding the eras of more would take longer than it saves
 
 
 @dataclass(frozen=True)
 class Matches:
     articles: QuerySet[Article]
+    within: QuerySet[Article] | None = None  # a list that holds them all, and is quicker to read
 
     def newest(self, query: Query, count: int) -> list[int]:
         """The ids of their entries. The latest eras are tried first, and then more of them."""
         listed = Q(Exists(self.articles.filter(pk=OuterRef("article"))))
         tried = FEWEST_ERAS
-        while tried < min(self._eras, MOST_ERAS):
-            recent = engine().condition(query, range(self._eras - tried, self._eras))
+        while tried < min(len(self._eras), MOST_ERAS):
+            recent = engine().condition(query, self._eras[-tried:])
             found = _newest(recent & listed, count)
             if len(found) == count:
                 return found
-            if tried == FEWEST_ERAS and len(_newest(recent, COMMON)) == COMMON and self._are_few:
+            is_few = tried == FEWEST_ERAS and self._size <= FEW_ARTICLES
+            if is_few and len(_newest(recent, COMMON)) == COMMON:
                 return _newest(Q(article__in=self.articles.values("pk")) & query.in_text(), count)
             # At the rate just seen, so many eras hold enough, with half as much again to be safe.
             tried = ceil(1.5 * tried * count / (len(found) + 1))
-        return _newest(engine().condition(query) & listed, count)
+        eras = self._eras if len(self._eras) <= MOST_ERAS else ()
+        return _newest(engine().condition(query, eras) & listed, count)
 
     @cached_property
-    def _eras(self) -> int:
-        return int(SearchEntry.objects.aggregate(last=Max("pk", default=0))["last"]) // ERA + 1
+    def _eras(self) -> Sequence[int]:
+        """Those that can hold a match, in order. A queue lies in a few, whatever came before."""
+        if self._size <= MANY_ARTICLES:
+            entries = SearchEntry.objects.filter(article__in=self._list.values("pk"))
+            return sorted(entries.values_list(F("pk") / ERA, flat=True).distinct())
+        return range(SearchEntry.objects.aggregate(last=Max("pk", default=0))["last"] // ERA + 1)
 
     @cached_property
-    def _are_few(self) -> bool:
-        """Then reading them is faster than asking about each match of a common word."""
-        return not self.articles[FEW_ARTICLES:].exists()
+    def _size(self) -> int:
+        return self._list.values("pk")[: MANY_ARTICLES + 1].count()
+
+    @property
+    def _list(self) -> QuerySet[Article]:
+        return self.articles if self.within is None else self.within
 
 
 def _newest(condition: Q, count: int) -> list[int]:

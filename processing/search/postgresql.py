@@ -3,6 +3,8 @@
 A tsvector's own positions would not do: they end at 16,383 words, and at 255 for any one word.
 """
 
+from collections.abc import Sequence
+
 from django.db import connection
 from django.db.models import BooleanField, F, Q, QuerySet
 from django.db.models.expressions import RawSQL
@@ -51,7 +53,7 @@ def add_some_lexemes() -> bool:
     return bool(rows)
 
 
-def condition(query: Query, eras: range | None = None) -> Q:
+def condition(query: Query, eras: Sequence[int] = ()) -> Q:
     sought = f"{_tsquery(query)} | '{TOO_MANY}'"
     found = _holds(f"lexemes @@ %s::tsquery OR {_HAS_NO_LEXEMES}", sought)
     if eras:

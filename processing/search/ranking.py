@@ -6,10 +6,9 @@ Scoring every match of a common word would take seconds in a large archive.
 from math import ceil
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.db.models.functions import Left
 
-from processing.models import Article, SearchEntry
+from processing.models import SearchEntry
 from processing.search.matches import Matches
 from processing.search.terms import Query, Term
 
@@ -23,10 +22,10 @@ USUAL_LENGTH = 4000
 TITLE_BONUS = 2
 
 
-def ranked(articles: QuerySet[Article], query: Query, offset: int, limit: int) -> list[UUID]:
+def ranked(matches: Matches, query: Query, offset: int, limit: int) -> list[UUID]:
     """The ids of the articles on one page. Pages neither overlap nor leave a match out."""
     end = offset + limit
-    newest = Matches(articles).newest
+    newest = matches.newest
     groups = [newest(query.in_title(), GROUP) if query.wanted else []]
     if len(groups[0]) < end:
         in_titles = set(groups[0])

@@ -16,19 +16,29 @@ from processing.search.texts import ANALYSIS, SECTIONS, read_texts
 from processing.text.identifiers import JOINT
 
 
-def best(articles: QuerySet[Article], typed: str, *, offset: int = 0, limit: int) -> list[UUID]:
-    """The ids of one page of the articles that match, best first."""
+def best(
+    articles: QuerySet[Article],
+    typed: str,
+    *,
+    offset: int = 0,
+    limit: int,
+    within: QuerySet[Article] | None = None,
+) -> list[UUID]:
+    """The ids of one page of the articles that match, best first. For `within`, see Matches."""
     if not (query := parse(typed)):
         return []
     catch_up()
-    return ranked(articles, query, offset, limit)
+    return ranked(Matches(articles, within), query, offset, limit)
 
 
-def count_matches(articles: QuerySet[Article], typed: str, most: int) -> int:
+def newest_matches(
+    articles: QuerySet[Article], typed: str, most: int, within: QuerySet[Article] | None = None
+) -> list[int]:
+    """The ids of their SearchEntries."""
     if not (query := parse(typed)):
-        return 0
+        return []
     catch_up()
-    return len(Matches(articles).newest(query, most))
+    return Matches(articles, within).newest(query, most)
 
 
 def matching(

@@ -1,5 +1,7 @@
 """Search on SQLite: an FTS5 table over the entries' words."""
 
+from collections.abc import Sequence
+
 from django.db import connection
 from django.db.models import F, Q
 from django.db.models.expressions import RawSQL
@@ -50,8 +52,11 @@ def add_some_lexemes() -> bool:
     return False
 
 
-def condition(query: Query, eras: range | None = None) -> Q:
-    among = f" AND rowid >= {eras.start * ERA} AND rowid < {eras.stop * ERA}" if eras else ""
+def condition(query: Query, eras: Sequence[int] = ()) -> Q:
+    among = ""
+    if eras:  # FTS5 can seek only by the bounds
+        among = f" AND rowid >= {min(eras) * ERA} AND rowid < {(max(eras) + 1) * ERA}"
+        among += f" AND rowid / {ERA} IN ({', '.join(map(str, eras))})"
     return Q(pk__in=RawSQL(_MATCHES + among, [_expression(query)]))
 
 

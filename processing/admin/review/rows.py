@@ -42,6 +42,7 @@ class ArticleRow:
     length: int
     has_sections: bool
     snippet: Snippet  # the passage that a search matched
+    searched: KeywordFilter | None
     topics: Sequence[str]
     lifting_words: Sequence[str]
     copies: Sequence[Article]  # the story's first few, which may include this one
@@ -113,9 +114,7 @@ class ArticleRow:
     @cached_property
     def _keyword_filter(self) -> KeywordFilter:
         """During a search its words stand out, in place of the source's keywords."""
-        return KeywordFilter(
-            highlight_terms(self.article_list.filter.search or "") or self.keywords
-        )
+        return self.searched or KeywordFilter(self.keywords)
 
     def _listed(self, key: str) -> list[str]:
         values = self.article.metadata.get(key)
@@ -139,6 +138,8 @@ def rows_for(
     )
     stories = _copies({article.story for article in articles.values()}, most_copies)
     snippets = snippets_for(ids, shown.filter.search) if shown.filter.search else {}
+    terms = highlight_terms(shown.filter.search or "")
+    searched = KeywordFilter(terms) if terms else None
     scores = scores_of(ids, shown.filter.scope) if shown.filter.is_queue else {}
     topics = topic_names(ids)
     return [
@@ -153,6 +154,7 @@ def rows_for(
             max(article.length, article.paper_length or 0),
             (article.paper_length or 0) > len("{}"),
             snippets.get(place.pk, []),
+            searched,
             topics[place.pk],
             scores[place.pk].words if place.pk in scores else [],
             *stories.get(article.story, ([], 1)),

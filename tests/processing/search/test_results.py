@@ -174,6 +174,7 @@ def small_limits(monkeypatch):
     """A dozen articles then take the paths that a million do."""
     monkeypatch.setattr(ranking, "GROUP", 3)
     monkeypatch.setattr(matches, "FEW_ARTICLES", 4)
+    monkeypatch.setattr(matches, "MANY_ARTICLES", 10)
     monkeypatch.setattr(matches, "COMMON", 2)
     for module in (matches, sqlite):
         monkeypatch.setattr(module, "ERA", 2)
@@ -190,6 +191,12 @@ def test_pages_list_each_match_within_the_filter_once(small_limits, kept):
     listed = [Article.objects.get(pk=pk).title for page in pages for pk in page]
     assert listed == titles("otter", articles)
     assert len(listed) == kept
+
+
+def test_a_list_with_one_old_article_is_searched_in_its_own_eras(small_limits):
+    made = [ArticleFactory(title=str(n), content="otter") for n in range(30)]
+    articles = Article.objects.filter(pk__in=[article.pk for article in made[:1] + made[-5:]])
+    assert titles("otter", articles) == ["29", "28", "27", "26", "25", "0"]
 
 
 def test_an_old_title_outranks_many_newer_texts(small_limits):
