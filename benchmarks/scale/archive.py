@@ -118,7 +118,8 @@ def _filling() -> Iterator[None]:
         triggers.run(["DROP INDEX search_index", "SET synchronous_commit = off"])
         yield
         index.keep_up()
-        triggers.run(["SET maintenance_work_mem = '1GB'", postgresql.CREATION[0]])
+        with transaction.atomic():
+            triggers.run(postgresql.CREATION[:2])
         triggers.run(["VACUUM ANALYZE"])  # as its autovacuum would have, by now
     connection.close()
 

@@ -3,6 +3,8 @@
 import django.utils.timezone
 from django.db import migrations, models
 
+from processing.db.operations import AddColumn
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -15,27 +17,27 @@ class Migration(migrations.Migration):
             old_name="rules",
             new_name="settings_hash",
         ),
-        migrations.AddField(
+        AddColumn(
             model_name="listedentry",
             name="duplicate_of",
             field=models.CharField(blank=True, max_length=64),
         ),
-        migrations.AddField(
+        AddColumn(
             model_name="listedentry",
             name="failing_since",
             field=models.DateTimeField(null=True),
         ),
-        migrations.AddField(
+        AddColumn(
             model_name="listedentry",
             name="link",
             field=models.TextField(blank=True),
         ),
-        migrations.AddField(
+        AddColumn(
             model_name="listedentry",
             name="priority",
             field=models.BigIntegerField(default=0),
         ),
-        migrations.AddField(
+        AddColumn(
             model_name="listedentry",
             name="reason",
             field=models.CharField(
@@ -62,12 +64,12 @@ class Migration(migrations.Migration):
                 max_length=16,
             ),
         ),
-        migrations.AddField(
+        AddColumn(
             model_name="listedentry",
             name="seen_at",
             field=models.DateTimeField(default=django.utils.timezone.now),
         ),
-        migrations.AddField(
+        AddColumn(
             model_name="listedentry",
             name="selectors_hash",
             field=models.BigIntegerField(default=0),

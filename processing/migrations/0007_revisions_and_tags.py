@@ -12,6 +12,8 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import migrations, models
 
+from processing.db.operations import AddColumn
+
 Rows = Iterator[dict[str, Any]]
 
 BATCH = 2000
@@ -209,17 +211,17 @@ class Migration(migrations.Migration):
                 "default_permissions": (),
             },
         ),
-        migrations.AddField(
+        AddColumn(
             model_name="analysis",
             name="changed_at",
             field=models.DateTimeField(auto_now=True),
         ),
-        migrations.AddField(
+        AddColumn(
             model_name="analysis",
             name="for_briefings",
             field=models.BooleanField(default=True),
         ),
-        migrations.AddField(
+        AddColumn(
             model_name="analysis",
             name="unread",
             field=models.BooleanField(default=False),

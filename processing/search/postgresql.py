@@ -25,6 +25,7 @@ _ENTRIES, _HAS_NO_LEXEMES = "processing_searchentry", "lexemes = ''"
 _ERA_OF_ENTRY = f"(ARRAY[id / {ERA}])"
 
 CREATION = [
+    "SET LOCAL maintenance_work_mem = '256MB'",
     f"CREATE INDEX search_index ON {_ENTRIES} USING gin (lexemes, {_ERA_OF_ENTRY})",
     f"CREATE INDEX search_backlog ON {_ENTRIES} (id) WHERE {_HAS_NO_LEXEMES}",
     f"ANALYZE {_ENTRIES}",
