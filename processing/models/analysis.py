@@ -146,7 +146,12 @@ class Analysis(Version):
                 name="analysis_to_check",
             ),
             models.Index(fields=["verdict", "scraped_at", "article"], name="analysis_by_verdict"),
-            models.Index(fields=["origin", "verdict"], condition=JUDGED, name="analysis_judged"),
+            # With the columns of its condition, or SQLite would read each row for them.
+            models.Index(
+                fields=["origin", "verdict", "unread", "username"],
+                condition=JUDGED,
+                name="analysis_judged",
+            ),
             models.Index(fields=["changed_at", "article"], name="analysis_changed"),
             models.Index(fields=["saved_at", "article"], name="analysis_decided"),
             models.Index(

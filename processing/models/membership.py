@@ -88,8 +88,9 @@ class TopicMembership(Membership):
         default_permissions = ()
         indexes = [
             models.Index(fields=["topic", "scraped_at", "article"], name="topic_order"),
+            # SQLite passes over a partial index that lacks the column of its condition.
             models.Index(
-                fields=["topic", "scraped_at", "article", "story"],
+                fields=["topic", "scraped_at", "article", "story", "awaiting"],
                 condition=models.Q(awaiting=True),
                 name="topic_queue",
             ),

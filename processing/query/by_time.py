@@ -11,9 +11,10 @@ from django.db.models.functions import Coalesce
 
 from processing.models import Article
 from processing.query.cursor import BAD_CURSOR, Cursor
+from processing.search.matches import widened
 
 TRIED_FOR_EACH = 40  # articles are read for each that a page of a search is to show
-MOST_TRIED = 4000
+MOST_TRIED = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +73,11 @@ class ByTime:
         unsearched, one_by_one = self.shortcut
         tried = min(limit * TRIED_FOR_EACH, MOST_TRIED)
         nearest = part.ordered(unsearched.filter(condition), descending=descending)
-        found = part.cursors(one_by_one.filter(pk__in=nearest.values("pk")[:tried]))
-        if len(found) >= limit or not nearest[tried:].exists():
-            return sorted(found, key=attrgetter("time", "pk"), reverse=descending)[:limit]
+        while tried <= MOST_TRIED:
+            found = part.cursors(one_by_one.filter(pk__in=nearest.values("pk")[:tried]))
+            if len(found) >= limit or not nearest[tried:].exists():
+                return sorted(found, key=attrgetter("time", "pk"), reverse=descending)[:limit]
+            tried = widened(tried, len(found), limit)
         # No index has this order, or PostgreSQL would read the archive in the hope of a match.
         order = (OrderBy(Coalesce(field, field), descending) for field in part.key)
         return part.cursors(ahead.order_by(*order)[:limit])

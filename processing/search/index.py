@@ -78,7 +78,7 @@ def _write(
 
 
 def _read(ids: Collection[UUID]) -> list[EntryWords]:
-    articles = Article.objects.filter(pk__in=ids).order_by("scraped_at", "pk")
+    articles = Article.objects.filter(pk__among=ids).order_by("scraped_at", "pk")
     return [
         entry_of(
             Details(*row[: -len(ANALYSIS)])._replace(analysis=row[-len(ANALYSIS) :]),

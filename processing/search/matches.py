@@ -34,8 +34,7 @@ class Matches:
             is_few = tried == FEWEST_ERAS and self._size <= FEW_ARTICLES
             if is_few and len(_newest(recent, COMMON)) == COMMON:
                 return _newest(Q(article__in=self.articles.values("pk")) & query.in_text(), count)
-            # At the rate just seen, so many eras hold enough, with half as much again to be safe.
-            tried = ceil(1.5 * tried * count / (len(found) + 1))
+            tried = widened(tried, len(found), count)
         eras = self._eras if len(self._eras) <= MOST_ERAS else ()
         return _newest(engine().condition(query, eras) & listed, count)
 
@@ -54,6 +53,11 @@ class Matches:
     @property
     def _list(self) -> QuerySet[Article]:
         return self.articles if self.within is None else self.within
+
+
+def widened(tried: int, found: int, wanted: int) -> int:
+    """How much holds enough at the rate just seen, with half as much again to be safe."""
+    return ceil(1.5 * tried * wanted / (found + 1))
 
 
 def _newest(condition: Q, count: int) -> list[int]:

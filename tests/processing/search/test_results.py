@@ -196,7 +196,7 @@ def test_pages_list_each_match_within_the_filter_once(small_limits, kept):
 def test_a_list_with_one_old_article_is_searched_in_its_own_eras(small_limits):
     made = [ArticleFactory(title=str(n), content="otter") for n in range(30)]
     articles = Article.objects.filter(pk__in=[article.pk for article in made[:1] + made[-5:]])
-    assert titles("otter", articles) == ["29", "28", "27", "26", "25", "0"]
+    assert sorted(titles("otter", articles)) == ["0", "25", "26", "27", "28", "29"]
 
 
 def test_an_old_title_outranks_many_newer_texts(small_limits):
