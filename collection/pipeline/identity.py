@@ -8,8 +8,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import lru_cache
 from itertools import chain, count
+
+from django.utils import timezone
 
 from collection.models import ListedEntry, Reason
 from collection.scrapers.base import Scraper
@@ -43,9 +46,9 @@ def identify(
     scraper: Scraper, jobs: Iterable[ScrapeJob], memory: dict[int, list[ListedEntry]]
 ) -> Iterator[Listed]:
     """Each distinct entry with its row, found in `memory` by `link_key` or else added to it."""
-    groups, blank = defaultdict(list), vars(ListedEntry(source_id=scraper.setting.pk))
+    groups, now = defaultdict(list), timezone.now()
     for job in jobs:
-        listed = Listed(job, instance(ListedEntry, blank | _traits(scraper, job)))
+        listed = Listed(job, _describe(scraper, job, now))
         groups[listed.entry.link_key].append(listed)
     for key, group in groups.items():
         earlier = memory.setdefault(key, [])
@@ -60,9 +63,12 @@ def identify(
         yield from settled
 
 
-def _traits(scraper: Scraper, job: ScrapeJob) -> dict[str, object]:
+def _describe(scraper: Scraper, job: ScrapeJob, now: datetime) -> ListedEntry:
     guid = job.metadata.get("guid", "") if scraper.has_guids else _view(job.url)
-    return {
+    values = {
+        "source_id": scraper.setting.pk,
+        "listed_at": now,
+        "seen_at": now,
         "url": job.url,
         "link": job.link,
         "link_key": link_key(job.url),
@@ -72,6 +78,7 @@ def _traits(scraper: Scraper, job: ScrapeJob) -> dict[str, object]:
         "date_digest": digest(job.metadata.get("published", "")),
         "shares_link": job.no_page == Reason.NO_LINK,
     }
+    return instance(ListedEntry, values)
 
 
 def _without_repeats(scraper: Scraper, group: list[Listed]) -> list[Listed]:

@@ -99,7 +99,7 @@ def _adapter(field: Any) -> Callable[[Any], Any]:
     database = connections[DEFAULT_DB_ALIAS]  # spares each value the look-up behind `connection`
     general = partial(field.get_db_prep_value, connection=database)
     if isinstance(field, models.JSONField):
-        return lambda value: json.dumps(field.get_prep_value(value))
+        return lambda value: "[]" if value == [] else json.dumps(field.get_prep_value(value))
     if isinstance(field, models.UUIDField):
         return lambda value: value.hex if isinstance(value, UUID) else value
     if isinstance(field, models.DateTimeField):

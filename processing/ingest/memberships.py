@@ -11,7 +11,7 @@ from processing.models.membership import PAIRS_AT_ONCE, SourceMembership, TopicM
 def add_sources(pairs: Iterable[tuple[UUID, int]]) -> None:
     """Each pair is the id of an article and that of an origin."""
     for some in batches(pairs, PAIRS_AT_ONCE):
-        stored = SourceMembership.objects.filter(article__in=dict(some))
+        stored = SourceMembership.objects.filter(article__among=dict(some))
         SourceMembership.add(set(some) - set(stored.values_list("article", "origin")))
 
 
@@ -19,7 +19,7 @@ def add_topics(pairs: Iterable[tuple[UUID, UUID]]) -> None:
     """Each pair is the id of an article and that of a topic, which may have been deleted."""
     for some in batches(pairs, PAIRS_AT_ONCE):
         topics = Topic.objects.only("pk").in_bulk({topic for _, topic in some})
-        stored = TopicMembership.objects.filter(article__in=dict(some), listed=True)
+        stored = TopicMembership.objects.filter(article__among=dict(some), listed=True)
         missing = {pair for pair in some if pair[1] in topics}
         missing -= set(stored.values_list("article", "topic"))
         TopicMembership.add(missing, update=["listed"], listed=True)

@@ -18,15 +18,15 @@ from processing.review.signals import Change, analyses_changed
 def follow_the_queue(changes: Sequence[Change], **kwargs: Any) -> None:
     decided = [change.article_id for change in changes if not change.before]
     returned = [change.article_id for change in changes if not change.after]
-    Score.objects.filter(article__in=decided).update(awaiting=False)
-    Score.objects.filter(article__in=returned).update(awaiting=True)
+    Score.objects.filter(article__among=decided).update(awaiting=False)
+    Score.objects.filter(article__among=returned).update(awaiting=True)
 
 
 @receiver(analyses_changed)
 def note_verdicts(changes: Sequence[Change], **kwargs: Any) -> None:
     if not (taught := [c.article_id for c in changes if _lesson(c.before) != _lesson(c.after)]):
         return
-    topics = TopicMembership.objects.filter(article__in=taught).values("topic")
+    topics = TopicMembership.objects.filter(article__among=taught).values("topic")
     rankers = Ranker.objects.filter(Q(scope__in=topics) | Q(scope=WITHOUT_TOPIC))
     # For those that are behind already, a task is on its way.
     if rankers.filter(verdict_changes=F("learned_changes"), learned_at__isnull=False).exists():

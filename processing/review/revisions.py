@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from processing.db.bulk import insert_objects
+from processing.db.instances import instance
 from processing.ingest.announcements import announce_analyses
 from processing.models import Analysis, Article
 from processing.models.analysis import VERSION_FIELDS
@@ -32,10 +33,10 @@ class Step:
     id: UUID = field(default_factory=uuid4)
 
     def revision(self, article: Article, values: Values) -> Revision:
-        values = {"decision": self.id} | values
-        return Revision(
-            article=article, step=self.id, action=self.action, made_by=self.made_by, **values
-        )
+        own = {"step": self.id, "action": self.action, "made_by": self.made_by, "decision": self.id}
+        revision = instance(Revision, own | values)
+        revision.article = article
+        return revision
 
     def cover(self, original: Article, copies: Sequence[Article], values: Values) -> list[Revision]:
         """The same for each copy of a story, noting the one on which it was decided."""
@@ -53,7 +54,9 @@ def analysis_of(article: Article) -> Analysis | None:
 def standing_revisions(article_ids: Collection[UUID]) -> defaultdict[UUID, list[Revision]]:
     """Each article's revisions that are not undone, oldest first."""
     standing = defaultdict(list)
-    for revision in Revision.objects.filter(article__in=article_ids, undone_at=None).order_by("pk"):
+    for revision in Revision.objects.filter(article__among=article_ids, undone_at=None).order_by(
+        "pk"
+    ):
         standing[revision.article_id].append(revision)
     return standing
 
@@ -67,13 +70,13 @@ def put_in_force(action: Action, versions: Mapping[Article, Values]) -> None:
             removed.append(article.pk)
             changes += [Change(article.pk, before, None)] if before else []
         elif not before or before.version != values:
-            after = shallow_copy(before) or Analysis(article=article).completed()
-            for name, value in values.items():
+            after = shallow_copy(before) or instance(Analysis, dict(values))
+            for name, value in values.items() if before else ():
                 setattr(after, name, value)
             article.analysis, article.awaiting = after, False
-            saved.append(after)
+            saved.append(after if before else after.completed())
             changes.append(Change(article.pk, before, after))
-    unreported().filter(article__in=removed).delete()
+    unreported().filter(article__among=removed).delete()
     _upsert(saved)
     follow_up(action, changes)
 
@@ -84,7 +87,7 @@ def _upsert(analyses: Sequence[Analysis]) -> None:
         analysis.changed_at = now
     insert_objects(analyses, unique=["article"], update=[*VERSION_FIELDS, "changed_at"])
     new = {analysis.article_id: analysis for analysis in analyses if analysis.pk is None}
-    for article_id, pk in unreported().filter(article__in=new).values_list("article", "pk"):
+    for article_id, pk in unreported().filter(article__among=new).values_list("article", "pk"):
         new[article_id].pk = pk
 
 
@@ -99,8 +102,8 @@ def follow_up(action: Action, changes: Sequence[Change]) -> None:
         return
     arrived = [change.article_id for change in changes if not change.before]
     left = [change.article_id for change in changes if not change.after]
-    Article.objects.filter(pk__in=arrived).update(awaiting=False)
-    Article.objects.filter(pk__in=left).update(awaiting=True)
+    Article.objects.filter(pk__among=arrived).update(awaiting=False)
+    Article.objects.filter(pk__among=left).update(awaiting=True)
     tags.index(changes)
     analyses_changed.send(Analysis, action=action, changes=changes)
     transaction.on_commit(catch_up, robust=True)

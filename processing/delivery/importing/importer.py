@@ -162,7 +162,7 @@ class Importer:
     def _events(self, records: Iterable[ArticleRecord]) -> list[ArticleScrapedEvent]:
         records = list(records)
         wanted = {record.id for record in records if record.id}
-        free = wanted - set(Article.objects.filter(pk__in=wanted).values_list("pk", flat=True))
+        free = wanted - set(Article.objects.filter(pk__among=wanted).values_list("pk", flat=True))
         events = []
         for record in records:
             events.append(self._event(record, record.id if record.id in free else None))
