@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.factories import ArticleFactory
 
 
+@pytest.mark.slow
 def test_a_reviewer_makes_a_token_and_tries_it_on_the_api_page(log_in, live_server):
     ArticleFactory(title="Harbour wall")
     page, requested = log_in("Reviewers"), []

@@ -101,6 +101,7 @@ def test_from_a_full_queue_to_an_issued_briefing(log_in, mail_server, receiver):
     expect(rows.locator("h3")).to_have_text(["Salt"])
 
 
+@pytest.mark.slow
 def test_two_people_who_write_at_once_lose_nothing(open_draft):
     for title in ("Tides", "Waves", "Salt"):
         pick(title)
@@ -122,6 +123,7 @@ def test_two_people_who_write_at_once_lose_nothing(open_draft):
     expect(second.get_by_label("Introduction")).to_have_value("Too late.")
 
 
+@pytest.mark.slow
 def test_text_waits_on_the_page_for_the_network_and_for_a_new_login(open_draft):
     page = open_draft()
     page.context.set_offline(True)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from collection.models import Run, ScraperSetting
@@ -25,6 +26,7 @@ def test_an_editor_imports_an_opml_file(log_in):
     }
 
 
+@pytest.mark.slow
 def test_a_runs_counts_rise_without_a_reload(log_in):
     Run.objects.create(trigger="worker", new=1)
     page = log_in("Editors")

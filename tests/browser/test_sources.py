@@ -43,6 +43,7 @@ def test_an_editor_adds_a_blog_from_its_address_alone(log_in, site):
     assert titles() == sorted(POSTS.values())
 
 
+@pytest.mark.slow
 def test_an_editor_mends_a_selector_with_one_click(log_in, site):
     broken_blog(site)
     page = log_in("Editors")
@@ -54,6 +55,7 @@ def test_an_editor_mends_a_selector_with_one_click(log_in, site):
     expect(page.locator("#result_list")).to_contain_text("Healthy")
 
 
+@pytest.mark.slow
 def test_an_editor_mends_a_selector_by_testing_it(log_in, site):
     source = broken_blog(site)
     page = log_in("Editors")
@@ -99,6 +101,7 @@ def test_collect_now_saves_what_was_just_tested(log_in, site):
     assert titles() == ["Post oats"]
 
 
+@pytest.mark.slow
 def test_a_form_left_open_keeps_a_colleagues_changes_and_offers_its_selectors(log_in, site):
     source = SourceFactory(url=publish(site, "a"), prompt_override="One\nTwo")
     run()
@@ -115,6 +118,7 @@ def test_a_form_left_open_keeps_a_colleagues_changes_and_offers_its_selectors(lo
     assert ScraperSetting.objects.get(**meanwhile).selectors == {"title": "h1"}
 
 
+@pytest.mark.slow
 def test_the_full_form_keeps_name_and_topic_and_back_posts_nothing_again(log_in, site):
     topic = TopicFactory()
     page = log_in("Editors")
@@ -158,6 +162,7 @@ def test_a_blog_built_by_javascript_is_added_with_one_more_click(log_in, site):
     assert titles() == sorted(POSTS.values())
 
 
+@pytest.mark.slow
 def test_a_pasted_article_leads_to_its_site(log_in, site):
     publish_blog(site)
     page = log_in("Editors")
@@ -170,6 +175,7 @@ def test_a_pasted_article_leads_to_its_site(log_in, site):
     assert ScraperSetting.objects.get().url == site.url("/")
 
 
+@pytest.mark.slow
 def test_a_runs_failures_lead_to_a_post_that_is_resolved_and_then_retried(log_in, site):
     SourceFactory(source_type="blog", url=publish_blog(site), selectors={"links": "h2 a"})
     mill = site.pages.pop("/posts/mill")

@@ -103,6 +103,7 @@ class World:
     suppress_health_check=list(HealthCheck),
 )
 @given(has_pages=st.booleans(), events=st.lists(EVENTS, min_size=6, max_size=12))
+@pytest.mark.slow
 def test_every_post_is_stored_once_with_its_own_text(site, kind, has_pages, events):
     for model in (ScraperSetting, Article, DeletedArticle, FailedTask):
         model.objects.all().delete()

@@ -36,6 +36,7 @@ def texts_of(posts):
     ("path", "way", "routing"),
     [("/blog", "button", "path"), pytest.param("/", "scroll", "hash", marks=pytest.mark.slow)],
 )
+@pytest.mark.slow
 def test_an_application_is_collected_from_its_pasted_address(site, path, way, routing):
     app = App(site, posts=7, paging=way, routing=routing)
     with pytest.raises(CommandError, match="--browser"):
