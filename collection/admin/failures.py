@@ -91,6 +91,7 @@ class RunFilter(_LinkedFilter):
 
 @admin.register(FailedTask)
 class FailureAdmin(RecordAdmin):
+    when_empty = "Nothing has failed of late."
     actions = ["retry", "resolve"]
     list_display = fields = ("problem", "source", "state", "last_failed")
     list_filter = [StateFilter, "stage", "failed_at", SourceFilter, RunFilter]

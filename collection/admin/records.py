@@ -9,7 +9,6 @@ from django.http import HttpRequest
 from django.template.defaultfilters import date
 from django.utils import timezone
 from django.utils.html import format_html
-from django.utils.text import capfirst
 
 from processing.admin.base import ListAdmin
 
@@ -31,10 +30,6 @@ class RecordAdmin(ListAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # deleting a run that is under way would free its claims
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        title = capfirst(self.opts.verbose_name_plural)
-        return super().changelist_view(request, {"title": title, **(extra_context or {})})
 
 
 class ConditionFilter(admin.SimpleListFilter):

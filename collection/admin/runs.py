@@ -45,6 +45,7 @@ class OutcomeFilter(ConditionFilter):
 
 @admin.register(Run)
 class RunAdmin(RecordAdmin):
+    when_empty = "There has been no run of late."
     list_display = fields = ("started", "state", "sources", "new", "known", "filtered", "failures")
     list_filter = [OutcomeFilter]
     lookups = ("outcome",)

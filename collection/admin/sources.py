@@ -72,7 +72,7 @@ class SourceAdmin(ListAdmin):
         return SourceChangeList
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        context = {"title": "Sources", "progress": overall_progress}
+        context = {"progress": overall_progress}
         return super().changelist_view(request, context | (extra_context or {}))
 
     # The form

@@ -104,7 +104,7 @@ STATES = (
         "quiet",
         "Unusually quiet",
         "warning",
-        "Nothing new for far longer than usual: check whether the site now publishes elsewhere.",
+        "Its latest post is far older than usual: check whether the site now publishes elsewhere.",
         Q(quiet_at__lt=Now()),
     ),
     State(

@@ -43,7 +43,7 @@ class BriefingAdmin(ListAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         topics = Topic.objects.only("name")
-        return super().changelist_view(request, {"title": "Briefings", "topics": topics})
+        return super().changelist_view(request, {"topics": topics})
 
     def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         raise Http404  # only an id that is no number gets here

@@ -16,6 +16,7 @@ from processing.models.feed import Feed
 
 @admin.register(Feed)
 class FeedAdmin(CredentialAdmin):
+    when_empty = "To follow a list of articles in a feed reader, open it and choose “More”."
     list_display = ["name", "follows", "user", "created_at", "last_used_on"]
 
     def get_fields(self, request: HttpRequest, obj: Feed | None = None) -> Any:

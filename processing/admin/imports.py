@@ -48,6 +48,7 @@ class ImportForm(forms.Form):
 
 @admin.register(ArticleImport)
 class ArticleImportAdmin(ListAdmin):
+    when_empty = "Each file that is imported here leaves its report in this list."
     list_display = ["file_name", "result", "username", "imported_at"]
     ordering = ["-imported_at"]
 

@@ -38,6 +38,7 @@ class CredentialAdmin(ListAdmin):
 
 @admin.register(ApiToken)
 class ApiTokenAdmin(CredentialAdmin):
+    when_empty = "A token lets a program read articles and post analyses in your name."
     list_display = ["name", "user", "created_at", "last_used_on"]
 
     def get_fields(self, request: HttpRequest, obj: ApiToken | None = None) -> Any:

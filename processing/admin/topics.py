@@ -31,6 +31,7 @@ MATCHES_SHOWN = 5
 
 @admin.register(Topic)
 class TopicAdmin(ListAdmin):
+    when_empty = "A topic says what you are looking for, and gets its own queue and briefings."
     form = TopicForm
     list_display = ["name", "about", "keyword_list", "search"]
     ordering = ["name"]
@@ -48,9 +49,6 @@ class TopicAdmin(ListAdmin):
             return format_html('<a href="{}">{}</a>', _queue_url(topic), count)
 
         return [*self.list_display, waiting]
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return super().changelist_view(request, {"title": "Topics", **(extra_context or {})})
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any

@@ -63,6 +63,7 @@ class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
 
 @admin.register(Webhook)
 class WebhookAdmin(ListAdmin):
+    when_empty = "A webhook posts picks and briefings to a channel or to a program."
     form = WebhookForm
     list_display = ["name", "host", "occasions", "enabled", "waiting", "last_call"]
     readonly_fields = ["secret"]

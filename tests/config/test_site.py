@@ -99,3 +99,11 @@ def test_only_editors_can_have_an_article_fetched_again(editor, reviewer):
     for client, state in [(reviewer, EntryState.STORED), (editor, EntryState.REFETCH)]:
         client.post("/admin/processing/article/", action)
         assert ListedEntry.objects.get().state == state
+
+
+def test_an_empty_list_says_what_it_is_for_unless_it_was_searched(admin_client):
+    listed = admin_client.get("/admin/processing/topic/").text
+    searched = admin_client.get("/admin/processing/topic/", {"q": "tides"}).text
+    assert "A topic says what you are looking for" in listed
+    assert "A topic says what you are looking for" not in searched
+    assert "<h1>API tokens</h1>" in admin_client.get("/admin/processing/apitoken/").text
