@@ -1,6 +1,12 @@
 from typing import Any
 
-from django.db.models import BooleanField, Func
+from django.db.models import BooleanField, Func, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
+
+
+def exists_row_by_row(rows: QuerySet[Any]) -> Q:
+    """`Exists`, which PostgreSQL cannot turn into a join that reads all of the other table."""
+    return Q(IsNull(Subquery(rows.values("pk")[:1]), False))
 
 
 class Unselective(Func):

@@ -14,7 +14,7 @@ from processing.query.cursor import BAD_CURSOR, Cursor
 from processing.search.matches import widened
 
 TRIED_FOR_EACH = 40  # articles are read for each that a page of a search is to show
-MOST_TRIED = 10_000
+MOST_TRIED = 5000
 
 
 @dataclass(frozen=True, slots=True)

@@ -99,6 +99,12 @@ class ArticleFilter:
         return self._status == Status.AWAITING
 
     @property
+    def is_whole_queue(self) -> bool:
+        """Of all articles, or of one topic."""
+        given = {name for name in MEANINGS if getattr(self, name) not in (None, "")}
+        return self.is_queue and given <= {"status", "topic"}
+
+    @property
     def needs_analysis(self) -> bool:
         """Whether only analysed articles can pass."""
         return bool(self._of_analysis or self.tag)

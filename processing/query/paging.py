@@ -8,6 +8,7 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, TextChoices
 
+from processing.db.hints import exists_row_by_row
 from processing.models import Article
 from processing.models.ranking import Score, WalkStep
 from processing.query.by_rank import ByRank, Seen, cursor_at
@@ -164,7 +165,9 @@ class Walk:
             entries = newest_matches(self._unsearched, self.wanted.words, MANY_MATCHES)
             if len(entries) < MANY_MATCHES:
                 listed = self._folded(self._unsearched.filter(search_entry__in=entries))
-        is_listed = Exists(listed.filter(pk=OuterRef("article_id")))
+        # A whole queue has nearly all that are scored, so its first scores give the page.
+        exists = exists_row_by_row if self.wanted.is_whole_queue else Exists
+        is_listed = exists(listed.filter(pk=OuterRef("article_id")))
         unseen = scores.filter(is_listed).exclude(article__in=seen).order_by("-value", "article")
         chosen = list(unseen.values_list("article", flat=True)[:count])
         others = ByTime(listed.exclude(pk__in=seen).exclude(pk__in=chosen), _BY_COLLECTION)

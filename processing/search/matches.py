@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
 
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
+from django.db.models import F, Max, OuterRef, Q, QuerySet
 
+from processing.db.hints import exists_row_by_row
 from processing.models import Article, SearchEntry
 from processing.search.engines import engine
 from processing.search.terms import ERA, Query
@@ -24,7 +25,7 @@ class Matches:
 
     def newest(self, query: Query, count: int) -> list[int]:
         """The ids of their entries. The latest eras are tried first, and then more of them."""
-        listed = Q(Exists(self.articles.filter(pk=OuterRef("article"))))
+        listed = exists_row_by_row(self.articles.filter(pk=OuterRef("article")))
         tried = FEWEST_ERAS
         while tried < min(len(self._eras), MOST_ERAS):
             recent = engine().condition(query, self._eras[-tried:])
