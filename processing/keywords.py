@@ -1,7 +1,7 @@
 """Keyword filters: whole words and phrases, `prefix*` and `-exclusion`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -13,6 +13,8 @@ from processing.text.words import fold
 
 _VOWEL_SIGNS = r"\u0900-\u0963\u0966-\u0dff"  # Indic marks are part of a word, though not of \w
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[{_VOWEL_SIGNS}])"
+_LETTERS = rf"{_LETTER}+"
+_MID_WORD = rf"(?<={_LETTER}){_LETTER}"
 _GAP = r"[\s-]+"
 
 
@@ -53,7 +55,7 @@ class KeywordFilter:
         folded, origins = _fold_with_origins(text)
         found = (hit for word in self.wanted + self.unwanted for hit in _find(word, folded))
         pieces, done = [], 0
-        for start, end in sorted((origins[hit.start()], origins[hit.end()]) for hit in found):
+        for start, end in sorted((origins[first], origins[last]) for first, last in found):
             if end > done:
                 pieces += [(text[done:start], False), (text[max(start, done) : end], True)]
                 done = end
@@ -81,21 +83,24 @@ def _words(keyword: str) -> list[str]:
     return [word for word in re.split(_GAP, bare) if word]
 
 
-def _find(keyword: str, folded: str) -> Iterable[re.Match[str]]:
-    return _pattern(keyword).finditer(folded)
+def _find(keyword: str, folded: str) -> Iterator[tuple[int, int]]:
+    (pattern, is_prefix), position = _pattern(keyword), 0
+    mid_word = re.compile(_MID_WORD)  # not on import, which every command would pay for
+    while hit := pattern.search(folded, position):
+        start, end = hit.span()
+        if is_prefix and (rest := re.compile(_LETTERS).match(folded, end)):
+            end = rest.end()
+        if mid_word.match(folded, start) or mid_word.match(folded, end):
+            position = start + 1
+        else:
+            yield start, (position := end)
 
 
 @lru_cache(maxsize=4096)
-def _pattern(keyword: str) -> re.Pattern[str]:
-    first, *others = words = _words(keyword)
-    # Looking behind after the first word, and not before it, lets the search skip ahead.
-    pattern = re.escape(first)
-    if re.match(_LETTER, first[0]):
-        pattern += rf"(?<!{_LETTER}{re.escape(first)})"
-    pattern += "".join(_GAP + re.escape(word) for word in others)
-    if keyword.rstrip('"” ').endswith("*"):
-        return re.compile(rf"{pattern}{_LETTER}*")
-    return re.compile(pattern + (rf"(?!{_LETTER})" if re.match(_LETTER, words[-1][-1]) else ""))
+def _pattern(keyword: str) -> tuple[re.Pattern[str], bool]:
+    """Without the word boundaries, which would take milliseconds to compile for each keyword."""
+    pattern = re.compile(_GAP.join(map(re.escape, _words(keyword))))
+    return pattern, keyword.rstrip('"” ').endswith("*")
 
 
 def _fold_with_origins(text: str) -> tuple[str, list[int] | range]:
