@@ -20,7 +20,7 @@ REASONS = {"The address is barred by the site's robots.txt.": "robots"} | NO_PAG
 SECRET = re.compile(
     r"[^=]*(?:token|key|auth(?!or(?!iz))|secret|sig|pass|pwd|session|access|private)[^=]*=.+"
     r"|(?:[^=]*=)?(?:(?=.*\d).{12,}|(?=.*\d)(?=.*[a-z])[a-z\d]{8,})"
-    r"|(?:[^=]*=)?[^=]*(?:[a-z]{16}|@|%40|(?-i:[a-z][A-Z]\w*[a-z][A-Z]))[^=]*=*",
+    r"|(?:[^=]*=)?[^=]*(?:[a-z]{16}|@|%40|(?-i:[a-z][A-Z]\w*[a-z][A-Z]))[^=]*+=*+",
     re.IGNORECASE,
 )
 

@@ -9,7 +9,7 @@ _SECRET = re.compile(
     r"[^=]*(?:token|key|auth(?!or(?!iz))|secret|sig|pass|pwd|session|access|private)[^=]*=.+"
     # Under any name, a value that is no plain word or short number. Those may choose the page.
     r"|(?:[^=]*=)?(?:(?=.*\d).{12,}|(?=.*\d)(?=.*[a-z])[a-z\d]{8,})"
-    r"|(?:[^=]*=)?[^=]*(?:[a-z]{16}|@|%40|(?-i:[a-z][A-Z]\w*[a-z][A-Z]))[^=]*=*",
+    r"|(?:[^=]*=)?[^=]*(?:[a-z]{16}|@|%40|(?-i:[a-z][A-Z]\w*[a-z][A-Z]))[^=]*+=*+",
     re.IGNORECASE,
 )
 
