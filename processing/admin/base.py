@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.text import capfirst
 
 
@@ -11,7 +11,7 @@ class ListAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     lookups: tuple[str, ...] = ()  # those that the list's own filters use
     when_empty = ""  # says what the list is for, in its place
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         title = capfirst(self.opts.verbose_name_plural)
         return super().changelist_view(request, {"title": title, **(extra_context or {})})
 
