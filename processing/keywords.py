@@ -88,12 +88,12 @@ def _find(keyword: str, folded: str) -> Iterator[tuple[int, int]]:
     mid_word = re.compile(_MID_WORD)  # not on import, which every command would pay for
     while hit := pattern.search(folded, position):
         start, end = hit.span()
-        if is_prefix and (rest := re.compile(_LETTERS).match(folded, end)):
-            end = rest.end()
-        if mid_word.match(folded, start) or mid_word.match(folded, end):
+        if mid_word.match(folded, start) or (not is_prefix and mid_word.match(folded, end)):
             position = start + 1
-        else:
-            yield start, (position := end)
+            continue
+        rest = re.compile(_LETTERS).match(folded, end) if is_prefix else None
+        position = rest.end() if rest else end
+        yield start, position
 
 
 @lru_cache(maxsize=4096)

@@ -52,3 +52,7 @@ def test_typed_keywords_are_split_and_tidied():
 def test_unusable_keywords_are_refused(keywords):
     with pytest.raises(ValidationError):
         validate_keywords(keywords)
+
+
+def test_a_prefix_inside_one_endless_word_does_not_read_it_again_and_again():
+    assert KeywordFilter(["a*"]).match(f"x{'a' * 300_000} apple").matched == ("a*",)
