@@ -20,8 +20,7 @@ def stories_of(article_ids: Collection[UUID]) -> QuerySet[Article, Any]:
 def lock(stories: Collection[UUID] | QuerySet[Any, Any]) -> list[Article]:
     """The stories' copies with their analyses, held until the transaction ends."""
     take_writing_turn()
-    lookup = "story__in" if isinstance(stories, QuerySet) else "story__among"
-    copies = Article.objects.filter(**{lookup: stories}).order_by("pk")
+    copies = Article.objects.filter(story__in=stories).order_by("pk")
     copies = copies.select_for_update(of=["self"], no_key=True)  # against being deleted meanwhile
     return list(copies.select_related("analysis").defer("content", "metadata", "authors"))
 

@@ -54,9 +54,8 @@ def analysis_of(article: Article) -> Analysis | None:
 def standing_revisions(article_ids: Collection[UUID]) -> defaultdict[UUID, list[Revision]]:
     """Each article's revisions that are not undone, oldest first."""
     standing = defaultdict(list)
-    for revision in Revision.objects.filter(article__among=article_ids, undone_at=None).order_by(
-        "pk"
-    ):
+    revisions = Revision.objects.filter(article__among=article_ids, undone_at=None)
+    for revision in revisions.order_by("pk"):
         standing[revision.article_id].append(revision)
     return standing
 
@@ -70,15 +69,21 @@ def put_in_force(action: Action, versions: Mapping[Article, Values]) -> None:
             removed.append(article.pk)
             changes += [Change(article.pk, before, None)] if before else []
         elif not before or before.version != values:
-            after = shallow_copy(before) or instance(Analysis, dict(values))
-            for name, value in values.items() if before else ():
+            after = shallow_copy(before) or _blank_analysis(article)
+            for name, value in values.items():
                 setattr(after, name, value)
             article.analysis, article.awaiting = after, False
-            saved.append(after if before else after.completed())
+            saved.append(after)
             changes.append(Change(article.pk, before, after))
     unreported().filter(article__among=removed).delete()
     _upsert(saved)
     follow_up(action, changes)
+
+
+def _blank_analysis(article: Article) -> Analysis:
+    analysis = instance(Analysis, {})
+    analysis.article = article
+    return analysis.completed()
 
 
 def _upsert(analyses: Sequence[Analysis]) -> None:

@@ -39,9 +39,9 @@ def are_copies(one: Text, other: Text) -> bool:
     if _share_too_little([one.words_not_in(other), other.words_not_in(one)], one, other):
         return False
     found = differences(one.words, other.words)
-    # A template's posts come from one publisher, so another earns the benefit of a doubt.
     if one.publisher == other.publisher and _fill_blanks(found, one, other):
         return False
+    # A template's posts come from one publisher, so another earns the benefit of a doubt.
     is_reprint = one.publisher != other.publisher and titles.allow_a_reprint(one, other)
     passage = PASSAGE_IN_REPRINT if is_reprint else PASSAGE
     corrections = is_reprint + len(found) // EDITS_PER_FIGURE

@@ -58,11 +58,10 @@ def refresh(article: Article, former_content: str) -> None:
 def has_strayed(article: Article) -> bool:
     """Whether its story has other articles, and its text is no longer a copy of theirs."""
     others = Article.objects.filter(story=article.story).exclude(pk=article.pk)
-    text, *texts = (
-        Text(each, spaced_words(each.content))
-        for each in (article, *others.order_by("scraped_at")[:MOST_COMPARED])
-    )
-    return bool(texts) and not (text.words and any(are_copies(text, t) for t in texts if t.words))
+    if not (earliest := others.order_by("scraped_at")[:MOST_COMPARED]):
+        return False
+    text, *texts = (Text(each, spaced_words(each.content)) for each in (article, *earliest))
+    return not (text.words and any(are_copies(text, t) for t in texts if t.words))
 
 
 def detach(article: Article) -> None:
