@@ -168,6 +168,10 @@ class ScraperSetting(SourceStatus):
         return SecretHeaders(**self.secret_headers)
 
     @property
+    def filled_selectors(self) -> dict[str, str]:
+        return {key: value for key, value in (self.selectors or {}).items() if value}
+
+    @property
     def effective_keywords(self) -> list[str]:
         if self.keywords is not None:
             return list(self.keywords)

@@ -48,7 +48,7 @@ class Scraper(ABC):
         self.setting, self.context = setting, context
         self.web, self.parsers = context.web, context.parsers
         self.known_urls = known_urls
-        self.selectors = {key: value for key, value in (setting.selectors or {}).items() if value}
+        self.selectors = setting.filled_selectors
         self.selectors_hash = digest(
             *(self.selectors.get(key, "") for key in ("content", "remove"))
         )

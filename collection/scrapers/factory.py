@@ -28,6 +28,6 @@ class ScraperFactory:
     def create(self, setting: ScraperSetting, known_urls: Collection[str] = ()) -> Scraper:
         """`known_urls` are the posts that a blog has listed lately."""
         scraper = scraper_class(setting.source_type)
-        if scraper is BlogScraper and not (setting.selectors or {}).get("links"):
+        if scraper is BlogScraper and "links" not in setting.filled_selectors:
             scraper = SitemapScraper
         return scraper(setting, self._context, known_urls=known_urls)

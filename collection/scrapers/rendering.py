@@ -37,7 +37,7 @@ def render_article(
         return download, plain
 
     def read(state: Download) -> ExtractedPage:
-        return context.parsers.read(readers.article, state, _selectors(setting), entry)
+        return context.parsers.read(readers.article, state, setting.filled_selectors, entry)
 
     with _open(context, setting, download) as page:
         state, article = _wait_for(page, read, _is_final)
@@ -68,7 +68,7 @@ def render_listing(
         raise UnusableError(f"“Load more” is pressed at most {MAX_PRESSES} times.")
 
     def read(state: Download) -> ListingPage:
-        return context.parsers.read(readers.listing, state, _selectors(setting))
+        return context.parsers.read(readers.listing, state, setting.filled_selectors)
 
     opening = context.browser.resume(_owner(setting), (url, presses - 1))
     presses_left = 1 if opening else presses
@@ -138,10 +138,6 @@ def _refuse_bot_check(context: ScraperContext, download: Download) -> None:
 
 def _is_html(download: Download) -> bool:
     return "html" in download.headers.get("Content-Type", "html").lower()
-
-
-def _selectors(setting: ScraperSetting) -> dict[str, str]:
-    return {key: value for key, value in (setting.selectors or {}).items() if value}
 
 
 def _owner(setting: ScraperSetting) -> tuple[object, str]:

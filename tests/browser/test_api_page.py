@@ -25,3 +25,15 @@ def test_a_reviewer_makes_a_token_and_tries_it_on_the_api_page(log_in, live_serv
 
     expect(page.locator(".live-responses-table")).to_contain_text("Harbour wall")
     assert all(url.startswith(live_server.url) for url in requested)
+
+
+@pytest.mark.slow
+def test_the_api_page_has_the_admins_theme(log_in):
+    page = log_in("Reviewers")
+    page.emulate_media(color_scheme="dark")
+    page.goto("/api/docs")
+    expect(page.locator("html")).to_contain_class("dark-mode")
+    page.goto("/admin/")
+    page.get_by_role("button", name="Toggle theme").click()
+    page.goto("/api/docs")
+    expect(page.locator("html")).not_to_contain_class("dark-mode")

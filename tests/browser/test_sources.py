@@ -131,7 +131,9 @@ def test_the_full_form_keeps_name_and_topic_and_back_posts_nothing_again(log_in,
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_text("Added “Mine”")).to_be_visible()
     assert ScraperSetting.objects.get().topic == topic
+    page.wait_for_load_state()  # or Playwright takes this page's `replaceState` for the step back
     page.go_back()
+    expect(page.get_by_label("Name:")).to_have_value("Mine")
     page.go_back()
     expect(page.get_by_role("button", name="Look it up")).to_be_visible()
     assert len(site.hits("/feed")) == 1

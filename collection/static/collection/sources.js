@@ -102,6 +102,7 @@ function setUpForm(testButton) {
   window.addEventListener("pageshow", () => hideUnsuitedFields(form)); // Back restores the type late
   hideUnsuitedFields(form);
   saveBeforePressing(form);
+  testButton.disabled = false; // until now, a click would have been lost
 }
 
 // A slow form says that it is working, and ignores a second click.

@@ -203,4 +203,8 @@ addEventListener("beforeunload", (event) => {
   if (!isLeaving && texts.some(isUnsaved)) event.preventDefault();
 });
 
+// Until now, a click or a new date would have been lost.
+items.inert = false;
+for (const control of draft.querySelectorAll("#since, #issue")) control.disabled = false;
+
 inTurn(saveTexts); // whatever was typed while this script was loading

@@ -29,3 +29,5 @@ document.getElementById("copy").addEventListener("click", async () => {
   const html = await emailHtml;
   status.textContent = html && copy(html) ? "Copied." : "Not copied. Reload, and try again.";
 });
+// Until now, a click would have been lost.
+for (const button of document.querySelectorAll("nav button")) button.disabled = false;
