@@ -28,7 +28,7 @@ lint: .venv/requirements-dev.installed
 	DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py makemigrations --check --dry-run
 
 # After a change to the dependencies in pyproject.toml. Needs uv.
-PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+PIN := uv pip compile --quiet --universal --python-version 3.15 --no-header --no-annotate pyproject.toml
 pins:
 	$(PIN) -o requirements.txt
 	$(PIN) --group dev -c requirements.txt -o requirements-dev.txt
@@ -44,5 +44,5 @@ pins:
 	cd .venv/release && tar -xf source.tar && bin/$(PIP) -r source/requirements.txt ./source
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gleanery needs Python 3.11 or later. Name one with: make PYTHON=...")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "Gleanery needs Python 3.15 or later. Name one with: make PYTHON=...")'
 	$(PYTHON) -m venv .venv

@@ -26,7 +26,7 @@ class Measured:
     output: str
     megabytes: float = 0  # the peak of all its processes' resident memory, added up
 
-    def expect(self, **counts: int) -> "Measured":
+    def expect(self, **counts: int) -> Measured:
         """A time counts only if the work was done."""
         reported = json.loads(self.output)
         if wrong := {key: reported[key] for key in counts if reported[key] != counts[key]}:

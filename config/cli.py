@@ -1,10 +1,16 @@
-"""The `gleanery` command."""
+"""The `gleanery` command. Every parser process imports this module again, and needs no Django."""
 
 import ctypes
 import gc
 import os
 import sys
 from contextlib import suppress
+lazy import tomllib
+lazy from importlib.metadata import version
+lazy from pathlib import Path
+
+lazy from django.core.exceptions import ImproperlyConfigured
+lazy from django.core.management import execute_from_command_line
 
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 
@@ -27,10 +33,6 @@ def _tune_interpreter() -> None:
 
 
 def _version() -> str:
-    import tomllib
-    from importlib.metadata import version
-    from pathlib import Path
-
     checkout = Path(__file__).parent.parent
     if (checkout / "manage.py").exists():
         return str(tomllib.loads((checkout / "pyproject.toml").read_text())["project"]["version"])
@@ -41,10 +43,6 @@ def _run_command() -> None:
     if sys.argv[1:] in (["--version"], ["version"]):
         print(_version())
         return
-
-    # Imported here because every parser process imports this module again, and needs no Django.
-    from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
 
     if sys.argv[1:2] == ["start"] and "--demo" in sys.argv:
         os.environ["DJANGO_SETTINGS_MODULE"] = "config.demo.settings"

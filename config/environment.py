@@ -9,27 +9,26 @@ from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import load_dotenv
-
-T = TypeVar("T")
-Default = TypeVar("Default")
+lazy from platformdirs import user_data_path
 
 _PASSWORD = re.compile(r"^([\w+]+://[^:/]*:)(.*)@")
+_IPV6_AMONG_HOSTS = re.compile(r"(?<=,)\[[\w:.]+\]|\[[\w:.]+\](?=(?::\d+)?,)")
 
 try:
     load_dotenv(Path.cwd() / ".env", encoding="utf-8-sig", interpolate=False)
 except UnicodeError:
-    raise ImproperlyConfigured("Save .env as UTF-8, and run in a UTF-8 locale.") from None
+    raise ImproperlyConfigured("Save .env as UTF-8.") from None
 except OSError as error:
     raise ImproperlyConfigured(f"Cannot read .env: {error.strerror}.") from None
 
 
-def setting(name: str, parse: Callable[[str], T], default: Default) -> T | Default:
+def setting[T, Default](name: str, parse: Callable[[str], T], default: Default) -> T | Default:
     """The parsed variable, or the default when it is unset or empty."""
     if not (value := os.environ.get(name, "").strip()):
         return default
@@ -83,15 +82,32 @@ def web_address(value: str) -> str:
 
 
 def database(url: str) -> dict[str, Any]:
-    if not url.startswith(("sqlite:", "postgres:", "postgresql:")):
+    if url.startswith(("postgres:", "postgresql:")):
+        # PostgreSQL takes several hosts, but Python takes brackets only around a lone one.
+        url = _readable(_IPV6_AMONG_HOSTS.sub(lambda host: quote(host[0]), url))
+    elif not url.startswith("sqlite:"):
         raise ValueError("give an address that starts with postgres:// or sqlite://")
-    return dict(environ.Env.db_url_config(url if url.startswith("sqlite:") else _readable(url)))
+    return dict(environ.Env.db_url_config(url))
 
 
-def email(url: str) -> dict[str, Any]:
+def mailer(url: str) -> dict[str, Any]:
     if url.partition(":")[0] not in environ.Env.EMAIL_SCHEMES:
         raise ValueError("give an address that starts with smtp://, smtp+tls:// or smtp+ssl://")
-    return dict(environ.Env.email_url_config(_readable(url)))
+    given = environ.Env.email_url_config(_readable(url))
+    options = {}
+    if given["EMAIL_BACKEND"] == environ.Env.EMAIL_SCHEMES["smtp"]:
+        options = {
+            "host": given["EMAIL_HOST"] or "localhost",
+            "port": given["EMAIL_PORT"],
+            "username": given["EMAIL_HOST_USER"],
+            "password": given["EMAIL_HOST_PASSWORD"],
+            "use_tls": given.get("EMAIL_USE_TLS"),
+            "use_ssl": given.get("EMAIL_USE_SSL"),
+            "timeout": 10,
+        }
+    elif given["EMAIL_FILE_PATH"]:
+        options = {"file_path": given["EMAIL_FILE_PATH"]}
+    return {"BACKEND": given["EMAIL_BACKEND"], "OPTIONS": options}
 
 
 def _readable(url: str) -> str:
@@ -100,7 +116,7 @@ def _readable(url: str) -> str:
     for candidate in (url, escaped):
         with suppress(ValueError):
             parts = urlsplit(candidate)
-            hosts = parts.netloc.rpartition("@")[2].split(",")  # PostgreSQL takes several
+            hosts = parts.netloc.rpartition("@")[2].split(",")
             ports = [urlsplit(f"//{host}").port for host in hosts]
             # A login that was cut short leaves its @ behind, though an option's value may have one.
             options = re.sub(r"\w+=[^&]*", "", parts.query) if parts.path else parts.query
@@ -110,8 +126,6 @@ def _readable(url: str) -> str:
 
 
 def data_folder() -> Path:
-    from platformdirs import user_data_path
-
     return setting("GLEANERY_DATA_DIR", Path, user_data_path("gleanery")).expanduser().absolute()
 
 

@@ -9,7 +9,7 @@ from processing.query.filters import Status
 
 _MODELS = ("Article", "Briefing", "ScraperSetting", "Topic", "FailedTask", "Run")
 
-App = dict[str, Any]  # as AdminSite.get_app_list gives them
+type App = dict[str, Any]  # as AdminSite.get_app_list gives them
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,8 @@ from typing import Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
+from django.utils.csp import CSP
+
 from config import environment as env
 from config.environment import setting
 
@@ -38,7 +40,6 @@ GLEANERY_LLM_DAILY_TOKENS = setting("GLEANERY_LLM_DAILY_TOKENS", env.count, 1_00
 DEBUG = setting("DEBUG", env.flag, False)
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = setting("TIME_ZONE", lambda name: ZoneInfo(name).key, "UTC")
 USE_I18N = False
 
@@ -60,7 +61,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -144,9 +145,8 @@ Q_CLUSTER: dict[str, Any] = {
 
 # Email
 
-GLEANERY_SENDS_EMAIL = bool(_email := setting("EMAIL_URL", env.email, None))
-vars().update(_email or {})
-EMAIL_TIMEOUT = 10
+GLEANERY_SENDS_EMAIL = bool(_mailer := setting("EMAIL_URL", env.mailer, None))
+MAILERS = {"default": _mailer or env.mailer("smtp://localhost")}
 DEFAULT_FROM_EMAIL = setting("DEFAULT_FROM_EMAIL", str, "gleanery@localhost")
 
 # Security
@@ -162,15 +162,13 @@ if GLEANERY_URL.startswith("https:"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": ["'self'"],
-        "img-src": ["'self'", "data:"],
-        "object-src": ["'none'"],
-        "base-uri": ["'none'"],
-        "form-action": ["'self'"],
-        "frame-ancestors": ["'none'"],
-    }
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
 }
 
 AUTH_PASSWORD_VALIDATORS = [

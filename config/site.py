@@ -1,10 +1,15 @@
-"""The admin site."""
+"""The admin site. It is created before models can load, so their imports are lazy."""
 
 from typing import Any
 
 from django.contrib.admin import AdminSite
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
+
+lazy from collection.models import Heartbeat
+lazy from config.dashboard import panels_for
+lazy from config.menu import beyond_the_menu, menu_for
+lazy from processing.management.base import program
 
 
 class BackOffice(AdminSite):
@@ -15,11 +20,6 @@ class BackOffice(AdminSite):
     enable_nav_sidebar = False  # the header has a menu, which also fits a phone
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        # The site is created before models can load.
-        from collection.models import Heartbeat
-        from config.menu import beyond_the_menu, menu_for
-        from processing.management.base import program
-
         context = super().each_context(request)
         return context | {
             "menu": menu_for(request, context["available_apps"]),
@@ -31,6 +31,4 @@ class BackOffice(AdminSite):
     def index(
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None
     ) -> TemplateResponse:
-        from config.dashboard import panels_for
-
         return super().index(request, panels_for(request) | (extra_context or {}))

@@ -26,7 +26,7 @@ class Tally:
     false: int = 0
     missed: int = 0
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         return Tally(self.right + other.right, self.false + other.false, self.missed + other.missed)
 
     def __str__(self) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from itertools import batched
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,6 @@ from benchmarks.scale.rows import insert_rows
 from benchmarks.scale.texts import prepared_texts, texts_of
 from collection.models import EntryState, ListedEntry, ScraperSetting
 from processing.db import triggers
-from processing.db.batches import batches
 from processing.events import ArticleScrapedEvent, article_scraped
 from processing.models import Article, Topic
 from processing.models.ids import uuid7
@@ -62,7 +62,7 @@ class Archive:
         """Milliseconds to store one more article, and for what that leaves to a worker."""
         events = [self._event(self.texts.text(words), timezone.now()) for _ in range(count)]
         started = time.perf_counter()
-        for some in batches(events, BATCH):
+        for some in batched(events, BATCH):
             article_scraped.send(None, events=some)
         stored = time.perf_counter()
         index.keep_up()
@@ -87,7 +87,7 @@ class Archive:
 
     @transaction.atomic
     def _store(self, events: list[ArticleScrapedEvent], now: datetime) -> None:
-        for some in batches(events, 1000):
+        for some in batched(events, 1000):
             article_scraped.send(None, events=some)
             reviews.analyse(some, now)
         insert_rows(

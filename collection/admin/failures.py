@@ -64,7 +64,7 @@ class _LinkedFilter(admin.SimpleListFilter):
         value = request.GET.get(str(self.parameter_name), "")
         try:
             self.chosen = self.model.objects.filter(pk=value).first()
-        except (ValidationError, ValueError):
+        except ValidationError, ValueError:
             self.chosen = None
         return [(value, str(self.chosen or "Unknown"))] if value else []
 
@@ -103,7 +103,7 @@ class FailureAdmin(RecordAdmin):
         "origin__id__exact",
         "run",
     )
-    ordering = [F("resolved_at").desc(nulls_first=True), "-failed_at"]  # type: ignore[list-item]
+    ordering = [F("resolved_at").desc(nulls_first=True), "-failed_at"]
     search_fields = ["origin__name", "url", "cause"]
     search_help_text = "By source, address or cause."
 

@@ -19,7 +19,7 @@ def go_back(request: HttpRequest, otherwise: str, *args: Any) -> HttpResponse:
 
 
 def page(
-    request: HttpRequest, model_admin: "ModelAdmin[Any]", name: str, title: str, **context: Any
+    request: HttpRequest, model_admin: ModelAdmin[Any], name: str, title: str, **context: Any
 ) -> TemplateResponse:
     context |= model_admin.admin_site.each_context(request)
     context |= {"title": title, "opts": model_admin.opts}

@@ -15,7 +15,7 @@ from collection.admin.pages import page
 from collection.models import ScraperSetting
 from collection.sources import editing, on_demand
 
-Sources = QuerySet[ScraperSetting]
+type Sources = QuerySet[ScraperSetting]
 
 NAMES_SHOWN = 10
 

@@ -21,7 +21,7 @@ from collection.web.browser.installation import browser_problem
 from processing.admin.highlights import highlighted
 from processing.keywords import KeywordFilter
 
-Pieces = list[tuple[str, bool]]  # text, and whether it is a keyword
+type Pieces = list[tuple[str, bool]]  # text, and whether it is a keyword
 
 ENTRIES_SHOWN = 200
 TEXT_SHOWN = 20_000

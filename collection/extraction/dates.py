@@ -48,7 +48,7 @@ def parse_date(text: str) -> datetime | None:
         return None
     try:
         moment = (_iso_8601(text) or _rfc_822(text) or _prose(text)).astimezone(UTC)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     plausible = moment.year in PLAUSIBLE_YEARS and moment.date() not in PLACEHOLDER_DAYS
     return moment if plausible else None

@@ -3,6 +3,8 @@
 from codecs import BOM_UTF8
 from dataclasses import dataclass
 
+lazy from w3lib.encoding import html_encoding, html_to_unicode
+
 _SAMPLE_BYTES = 2048
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])  # not white space or escape
@@ -36,14 +38,10 @@ class Document:
 
     def utf8(self) -> bytes:
         """The text as the HTML parser takes it. Most pages need no converting."""
-        from w3lib.encoding import html_encoding
-
         if html_encoding(self.content_type, self.body) == "utf-8":
             return self.body.removeprefix(BOM_UTF8)
         return self.text().encode()
 
     def text(self, charset: str | None = None) -> str:
         """Decoded as a browser would. A `charset` yields only to a byte order mark."""
-        from w3lib.encoding import html_to_unicode  # only parser processes pay for the import
-
         return html_to_unicode(f"charset={charset}" if charset else self.content_type, self.body)[1]

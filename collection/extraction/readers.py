@@ -1,6 +1,6 @@
 """The readers, as the main process names them when it hands work to a parser process.
 
-Each imports its parser only when called, so the main process never pays for one.
+Their imports are lazy, so the main process never pays for one.
 """
 
 from collections.abc import Collection, Mapping
@@ -15,35 +15,31 @@ from collection.extraction.results import (
     Pdf,
     Survey,
 )
+lazy from collection.extraction.arxiv import read_reply
+lazy from collection.extraction.feeds.reader import read_feed
+lazy from collection.extraction.listings.reader import read_listing
+lazy from collection.extraction.listings.survey import survey_page
+lazy from collection.extraction.pages.article import read_page
+lazy from collection.extraction.pdf.paper import read_pdf
 
 
 def feed(document: Document) -> ParsedFeed:
-    from collection.extraction.feeds.reader import read_feed
-
     return read_feed(document)
 
 
 def arxiv_reply(document: Document) -> ArxivReply:
-    from collection.extraction.arxiv import read_reply
-
     return read_reply(document)
 
 
 def listing(document: Document, selectors: Mapping[str, str]) -> ListingPage:
-    from collection.extraction.listings.reader import read_listing
-
     return read_listing(document, selectors)
 
 
 def survey(document: Document, known_urls: Collection[str] = ()) -> Survey:
-    from collection.extraction.listings.survey import survey_page
-
     return survey_page(document, known_urls)
 
 
 def pdf(document: Document) -> Pdf:
-    from collection.extraction.pdf.paper import read_pdf
-
     return read_pdf(document)
 
 
@@ -55,6 +51,4 @@ def article(document: Document, selectors: Mapping[str, str], entry: Entry) -> E
         return ExtractedPage(text, paper.title, paper.published_at, paper.authors)
     if not document.is_text:
         raise UnreadableError("The link leads to a file that is not a web page, text or PDF.")
-    from collection.extraction.pages.article import read_page
-
     return read_page(document, selectors, entry)

@@ -2,6 +2,8 @@
 
 import re
 
+lazy import soupsieve
+
 LISTING_KEYS = ("links", "next_page")
 PAGE_KEYS = ("title", "content", "published", "author", "remove")
 SELECTOR_KEYS = LISTING_KEYS + PAGE_KEYS
@@ -35,8 +37,6 @@ _ADVICE = (
 
 def selector_error(selector: str) -> str:
     """The reason that the selector is unusable, or "" if it is sound CSS."""
-    import soupsieve  # slow, and every command loads this module
-
     selector = selector.strip()
     if not selector:
         return "The selector is empty."

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from django.core.management.base import OutputWrapper
+lazy from rich.console import Console
+lazy from rich.progress import Progress, TimeElapsedColumn
 
 from collection.pipeline.report import FILTERED, Report
 from processing.events import ArticleOutcome
@@ -26,9 +28,6 @@ def progress_bar(notices: OutputWrapper) -> Iterator[Callable[[Report], None]]:
     if not sys.stderr.isatty():
         yield lambda report: _pass_on(report, lambda line: notices.write(line, str))
         return
-    from rich.console import Console  # unattended runs need not pay for the import
-    from rich.progress import Progress, TimeElapsedColumn
-
     columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Collecting", total=None)

@@ -29,7 +29,7 @@ class EntryQuerySet(models.QuerySet["ListedEntry"]):
     def stuck(self) -> Self:
         return self.filter(state__in=[*UNFINISHED, EntryState.FAILED], failing_since__isnull=False)
 
-    def save_all(self, entries: Sequence["ListedEntry"]) -> None:
+    def save_all(self, entries: Sequence[ListedEntry]) -> None:
         """Inserts the new and updates the others, many to a statement."""
         fixed = {"id", "source", "url_hash", "listed_at", "link_key", "entry_key", "url"}
         changing = [field.name for field in self.model._meta.fields if field.name not in fixed]

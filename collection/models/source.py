@@ -1,6 +1,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import batched
 from typing import Any, Self
 
 from django.conf import settings
@@ -14,7 +15,6 @@ from django.utils import timezone
 from collection.models.secret_headers import SecretHeaders, split_credentials
 from collection.models.status import SourceStatus
 from collection.validators import validate_arxiv_query, validate_selectors, validate_web_address
-from processing.db.batches import batches
 from processing.keywords import validate_keywords
 from processing.models import Origin, SourceType, Topic
 
@@ -39,7 +39,7 @@ def due_for_listing(moment: datetime) -> Q:
     return scheduled | Q(requested_at__lte=moment)
 
 
-class SourceQuerySet(models.QuerySet["ScraperSetting"]):
+class SourceQuerySet(models.QuerySet["ScraperSetting", "ScraperSetting"]):
     def enabled(self) -> Self:
         return self.filter(enabled=True)
 
@@ -55,9 +55,9 @@ class SourceQuerySet(models.QuerySet["ScraperSetting"]):
         return self.enabled().filter(due_for_listing(moment), claimed_by=None)
 
     @transaction.atomic
-    def create_all(self, sources: Sequence["ScraperSetting"]) -> None:
+    def create_all(self, sources: Sequence[ScraperSetting]) -> None:
         """Saves new sources as `save` would, many to a statement."""
-        for some in batches(sources, 500):
+        for some in batched(sources, 500):
             for source in some:
                 source.hide_credentials()
             _keep_origins_current(some)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from django.db.models import Case, Q, When
+from django.db.models import Case, F, Q, When
 from django.db.models.functions import Lower, Now
 
 from collection.models import Condition, ScraperSetting, SourceQuerySet
@@ -127,7 +127,7 @@ def with_health(sources: SourceQuerySet) -> SourceQuerySet:
 
 
 def worst_first(sources: SourceQuerySet) -> SourceQuerySet:
-    return with_health(sources).order_by("health", Lower("source"))
+    return with_health(sources).order_by(F("health"), Lower("source"))
 
 
 def needing_attention(sources: SourceQuerySet) -> SourceQuerySet:

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from itertools import batched
 
 from django.utils import timezone
 
@@ -13,7 +14,6 @@ from collection.pipeline.claims import Claims
 from collection.pipeline.executor import Executor, FetchTask
 from collection.pipeline.report import Report
 from collection.pipeline.source_run import Item, SourceRun
-from processing.db.batches import batches
 from processing.ingest.dedup import DedupService
 from processing.models import FailedTask, Stage
 
@@ -58,7 +58,7 @@ class Backlog:
                 owners |= {ids.popleft(): source_run for _ in range(min(wanted, len(ids)))}
             if not ids:
                 del self._waiting[source_run]
-        for some in batches(owners, QUEUED_IN_ALL):
+        for some in batched(owners, QUEUED_IN_ALL):
             entries = ListedEntry.objects.filter(state__in=UNFINISHED).in_bulk(some)
             items = [Item.of(owners[pk], entries[pk]) for pk in some if pk in entries]
             self._in_hand.update(item.source_run for item in items)

@@ -1,6 +1,7 @@
 """Sends articles to processing, and notes on each entry what became of it."""
 
 from collections.abc import Sequence
+from itertools import batched
 
 from django.utils import timezone
 
@@ -8,7 +9,6 @@ from collection.models import EntryState, ListedEntry, Reason
 from collection.pipeline.report import FILTERED
 from collection.pipeline.source_run import Fetched, Item
 from collection.scrapers.values import ScrapedArticle
-from processing.db.batches import batches
 from processing.events import ArticleOutcome, ArticleScrapedEvent
 from processing.ingest.dedup import DedupService
 from processing.ingest.handlers import send_scraped
@@ -41,7 +41,7 @@ def as_event(
 
 
 def store(fetched: Sequence[Fetched]) -> None:
-    for some in batches(fetched, ARTICLES_PER_COMMIT):
+    for some in batched(fetched, ARTICLES_PER_COMMIT):
         outcomes = send_scraped([event_of(item, article) for item, article in some])
         mended = [
             failed
@@ -67,7 +67,7 @@ def send_on(known: Sequence[Item]) -> None:
         and item.source_run.scraper.wants_pdf(item.job)
         and item.source_run.scraper.fetch_url(item.job)
     ]
-    for some in batches(untried, ARTICLES_PER_COMMIT):
+    for some in batched(untried, ARTICLES_PER_COMMIT):
         lacking = DedupService().papers_without_pdf([item.entry.article_hash for item in some])
         for item in some:
             if item.entry.article_hash in lacking:

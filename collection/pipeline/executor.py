@@ -10,7 +10,7 @@ import time
 from collections import deque
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from django.db import connections
 
@@ -21,7 +21,6 @@ from collection.web.pacing import CONNECTIONS_PER_HOST, HostThrottle, HostThrott
 
 logger = logging.getLogger(__name__)
 
-Owner = TypeVar("Owner")
 
 THREADS = 64
 TASKS_PER_HOST = CONNECTIONS_PER_HOST + 1  # one can be parsed while two download
@@ -29,7 +28,7 @@ FULL_BATCH = 100  # threads wait when this many results are uncollected
 
 
 @dataclass(frozen=True, slots=True)
-class DiscoverTask(Generic[Owner]):
+class DiscoverTask[Owner]:
     scraper: Scraper
     owner: Owner
     page_url: str = ""
@@ -43,7 +42,7 @@ class DiscoverTask(Generic[Owner]):
 
 
 @dataclass(frozen=True, slots=True)
-class FetchTask(Generic[Owner]):
+class FetchTask[Owner]:
     scraper: Scraper
     job: ScrapeJob
     owner: Owner
@@ -56,8 +55,8 @@ class FetchTask(Generic[Owner]):
         return self.scraper.fetch(self.job)
 
 
-Task = DiscoverTask[Any] | FetchTask[Any]
-Result = Listing | ScrapedArticle | FetchError
+type Task = DiscoverTask[Any] | FetchTask[Any]
+type Result = Listing | ScrapedArticle | FetchError
 
 
 @dataclass(slots=True)

@@ -75,5 +75,5 @@ class Item:
         return cls(source_run, job, entry)
 
 
-Fetched = tuple[Item, ScrapedArticle]
-Failed = tuple[Item, FetchError]
+type Fetched = tuple[Item, ScrapedArticle]
+type Failed = tuple[Item, FetchError]

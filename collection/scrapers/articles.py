@@ -16,7 +16,7 @@ MAX_REFRESHES = 5
 MAX_PAGES = 20
 TEASER_SHARE = 0.5  # a page with less than this share of the feed's text is not the whole article
 
-ReadPage = Callable[[str], tuple[Download, ExtractedPage]]
+type ReadPage = Callable[[str], tuple[Download, ExtractedPage]]
 
 
 def read_article(job: ScrapeJob, url: str, read: ReadPage) -> ScrapedArticle:

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, cast
 
 from django.conf import settings
 
@@ -18,11 +18,8 @@ from collection.extraction.documents import Document, UnreadableError
 from collection.web.download import MEGABYTE, Download
 from collection.web.errors import FetchError, UnusableError
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 # One more than there are cores, because each idles while its next document is handed over.
-PROCESSES = min((os.cpu_count() or 1) + 1, 4)
+PROCESSES = min((os.process_cpu_count() or 1) + 1, 4)
 EXTRA_SECONDS_PER_MEGABYTE = 3
 LARGE_READS = 2  # documents of more than a megabyte that are read at one time
 
@@ -45,7 +42,7 @@ class _Parser:
                 f"Reading the document took too long: more than {seconds:.0f} seconds, "
                 "a limit that GLEANERY_PARSE_TIMEOUT sets."
             ) from None
-        except (EOFError, OSError, ValueError):  # the last if it was closed meanwhile
+        except EOFError, OSError, ValueError:  # the last if it was closed meanwhile
             self._kill()
             raise FetchError("The parser died on the document, perhaps out of memory.") from None
 
@@ -82,7 +79,7 @@ class ParserPool:
         self._takes_large = threading.Event()
         self._takes_large.set()
 
-    def read(
+    def read[**P, T](
         self,
         reader: Callable[Concatenate[Document, P], T],
         download: Download,

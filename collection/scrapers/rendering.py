@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import TypeVar
 
 from collection.extraction import readers
 from collection.extraction.results import BOT_CHECK, Entry, ExtractedPage, ListingPage, Survey
@@ -13,8 +12,6 @@ from collection.web.browser.browser import OpenPage
 from collection.web.client import PAGE
 from collection.web.download import Download
 from collection.web.errors import BlockedPageError, UnusableError
-
-T = TypeVar("T")
 
 # How long an idle page is given to show its content, and to answer "load more".
 PATIENCE = 5
@@ -106,7 +103,7 @@ def _is_final(page: ExtractedPage) -> bool:
     return page.has_article or page.blocked_as == BOT_CHECK
 
 
-def _wait_for(
+def _wait_for[T](
     page: OpenPage, read: Callable[[Download], T], is_complete: Callable[[T], bool]
 ) -> tuple[Download, T]:
     """The first state that is complete, or else the last."""

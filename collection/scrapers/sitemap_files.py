@@ -8,6 +8,7 @@ from collection.extraction.documents import UnreadableError
 from collection.extraction.results import SitemapEntry
 from collection.web.download import Download
 from collection.web.errors import UnusableError
+lazy from collection.extraction.sitemaps import read_sitemap
 
 # Parsing holds the interpreter anyway, and this keeps half-read sitemaps from piling up in memory.
 _parsing = threading.Lock()
@@ -21,8 +22,6 @@ class SitemapFile:
 
 
 def read_file(download: Download) -> SitemapFile:
-    from collection.extraction.sitemaps import read_sitemap  # most runs read none
-
     entries: list[SitemapEntry] = []
     fault = ""
     with _parsing:

@@ -1,5 +1,6 @@
 """What editors ask of the workers: collect now, collect older posts, fetch again."""
 
+from itertools import batched
 from typing import Any
 
 from django.db import transaction
@@ -10,7 +11,6 @@ from django_q.tasks import async_task
 from collection.models import EntryState, ListedEntry, Reason, ScraperSetting
 from collection.pipeline.paging_state import PagingState
 from collection.scrapers.factory import scraper_class
-from processing.db.batches import batches
 from processing.ingest.announcements import announce
 from processing.ingest.dedup import DedupService
 from processing.models import Article, TextSource
@@ -49,7 +49,7 @@ def dismiss_gap(sources: QuerySet[ScraperSetting]) -> None:
 def fetch_again(articles: QuerySet[Article]) -> int:
     """Has the articles' text replaced, keeping any Analysis. Returns how many can be fetched."""
     queued, sources = 0, set()
-    for ids in batches(list(articles.values_list("pk", flat=True)), _AT_ONCE):
+    for ids in batched(list(articles.values_list("pk", flat=True)), _AT_ONCE):
         by_hash = {article.url_hash: article for article in Article.objects.filter(pk__in=ids)}
         entries = ListedEntry.objects.filter(
             source__origin__in={article.origin_id for article in by_hash.values()},

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import batched
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -14,7 +15,6 @@ from collection.pipeline import retries
 from collection.sources import on_demand
 from collection.sources.pdf_requests import fetch_pdf
 from processing import analysis
-from processing.db.batches import batches
 from processing.delivery.webhooks import sending
 from processing.ingest.dedup import DedupService
 from processing.models import Article, FailedTask, Stage
@@ -28,7 +28,7 @@ def retry(failures: QuerySet[FailedTask]) -> int:
     """Tries again in the way that suits each stage. Returns how many will be tried."""
     rows = list(failures)
     tried = 0
-    for some in batches(rows, _AT_ONCE):
+    for some in batched(rows, _AT_ONCE):
         by_stage = {stage: [row for row in some if row.stage == stage] for stage in Stage}
         origins = [row.origin_id for row in by_stage[Stage.DISCOVER]]
         tried += on_demand.collect_now(ScraperSetting.objects.filter(origin__in=origins))
@@ -66,7 +66,7 @@ def resolve(failures: QuerySet[FailedTask]) -> int:
     """
     failing = ScraperSetting.objects.enabled().exclude(last_error="").values("origin")
     rows = list(failures.filter(resolved_at=None).exclude(stage=Stage.DISCOVER, origin__in=failing))
-    for some in batches(rows, _AT_ONCE):
+    for some in batched(rows, _AT_ONCE):
         entries = _entries_behind([row for row in some if row.stage in (Stage.FETCH, Stage.STORE)])
         retries.stop_trying(entries.filter(failing_since__isnull=False))
         FailedTask.objects.filter(pk__in=[row.pk for row in some]).resolve()

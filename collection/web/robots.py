@@ -4,16 +4,14 @@ import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 from urllib.parse import urljoin
+
+lazy from protego import Protego
 
 from collection.models.secret_headers import web_origin
 from collection.web.download import Download
 from collection.web.errors import FetchError, RateLimitedError, RefusedError, RobotsError
 from processing.network.transport import PRODUCT_TOKEN
-
-if TYPE_CHECKING:
-    from protego import Protego
 
 PARSED_BYTES = 512 * 1024
 LONGEST_DELAY = 24 * 3600
@@ -25,7 +23,7 @@ _AGENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*user[- ]?agent[ \t:]+([^\s#/,;]+).*
 class _Site:
     lock: threading.Lock = field(default_factory=threading.Lock)
     is_read: bool = False
-    rules: "Protego | None" = None
+    rules: Protego | None = None
     error: FetchError | None = None
 
 
@@ -60,15 +58,13 @@ class Robots:
 def _read(site: _Site, url: str, get: Callable[[str], Download]) -> None:
     try:
         download = get(url)
-    except (RefusedError, RateLimitedError):
+    except RefusedError, RateLimitedError:
         raise
     except FetchError as error:
         # A file that is not there forbids nothing; one that cannot be reached forbids everything.
         if not error.permanent:
             site.error = FetchError(f"robots.txt could not be read. {error}", error.condition)
         return
-    from protego import Protego  # most runs fetch no page
-
     text = download.body.getvalue()[:PARSED_BYTES].decode("utf-8-sig", errors="replace")
     site.rules = Protego.parse(_AGENT_LINE.sub(_exact_agent, text))
 

@@ -1,15 +1,11 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import ParamSpec, TypeVar
 
 from django.db import connections
 
-P = ParamSpec("P")
-T = TypeVar("T")
 
-
-def in_thread(step: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+def in_thread[**P, T](step: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
     """Runs the step on a daemon thread. An executor would hold up the exit for a slow server."""
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()

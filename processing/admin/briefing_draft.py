@@ -25,7 +25,7 @@ class _DraftView(BriefingView):
     def topic(self) -> Topic | None:
         try:
             return Topic.objects.get(pk=pk) if (pk := self.request.GET.get("topic")) else None
-        except (Topic.DoesNotExist, ValidationError):
+        except Topic.DoesNotExist, ValidationError:
             raise Http404("There is no such topic.") from None
 
     @property

@@ -28,7 +28,7 @@ _FILES = {"markdown": ("md", "text/markdown"), "html": ("html", "text/html")}
 
 
 class BriefingView(View):
-    model_admin: "ModelAdmin[Briefing]" = None  # type: ignore[assignment]  # given to as_view()
+    model_admin: ModelAdmin[Briefing] = None  # type: ignore[assignment]  # given to as_view()
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         self.may_change = self.model_admin.has_change_permission(request)

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
+lazy from django_q.tasks import async_task
 
 from processing.events import ArticleProcessedEvent, article_processed
 from processing.models import Analyser, AnalysisJob
@@ -40,6 +41,4 @@ def retry(url_hashes: Iterable[str]) -> int:
 def wake() -> None:
     """Queues the task, unless it is on its way. If it gets lost, the schedule runs it."""
     if not Analyser.load().awake and Analyser.objects.filter(awake=False).update(awake=True):
-        from django_q.tasks import async_task  # slow to import
-
         async_task(TASK)

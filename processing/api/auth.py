@@ -1,6 +1,6 @@
 """A token or a feed stands for its user, who may do here just what they may do in the admin."""
 
-from typing import TypeVar, cast
+from typing import cast
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -13,8 +13,6 @@ from processing.models import ApiToken
 from processing.models.feed import Feed
 from processing.models.token import token_digest
 
-Credential = TypeVar("Credential", ApiToken, Feed)
-
 
 class Token(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
@@ -24,7 +22,7 @@ class Token(HttpBearer):
         return found.user if found else None
 
 
-def usable(rows: QuerySet[Credential]) -> Credential | None:
+def usable[Credential: (ApiToken, Feed)](rows: QuerySet[Credential]) -> Credential | None:
     """The one among them whose user can still log in. It is marked as used."""
     found = rows.filter(user__is_active=True, user__is_staff=True).select_related("user").first()
     if found and found.last_used_on != (today := timezone.localdate()):  # so reading seldom writes

@@ -3,14 +3,12 @@
 import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from itertools import chain
+from itertools import batched, chain
 from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
-
-from processing.db.batches import batches
 
 SQLITE_VALUES_AT_ONCE = 4000
 
@@ -51,7 +49,7 @@ def insert(
             # Not executemany: after each statement, FTS5 writes out what it has gathered.
             # Past Django's cursor, which would rewrite each of the placeholders.
             row = f"({', '.join('?' * len(names))})"
-            for some in batches(zip(*adapted, strict=True), SQLITE_VALUES_AT_ONCE // len(names)):
+            for some in batched(zip(*adapted, strict=True), SQLITE_VALUES_AT_ONCE // len(names)):
                 sql = f"INSERT INTO {table} VALUES {', '.join([row] * len(some))} {clash}"
                 cursor.connection.execute(sql, list(chain.from_iterable(some)))
         elif clash:

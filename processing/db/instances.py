@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db.models import Model
 from django.db.models.base import ModelState
 
-M = TypeVar("M", bound=Model)
 
-
-def instance(model: type[M], values: dict[str, Any], database: str | None = None) -> M:
+def instance[M: Model](model: type[M], values: dict[str, Any], database: str | None = None) -> M:
     """`values` go by `attname`. With a `database`, it counts as read from there."""
     fixed, computed = _defaults(model)
     missing = {name: default() for name, default in computed.items() if name not in values}

@@ -15,7 +15,7 @@ from django.db import models
 @models.BigIntegerField.register_lookup
 @models.UUIDField.register_lookup
 @models.ForeignObject.register_lookup
-class Among(models.Lookup):  # type: ignore[type-arg]
+class Among(models.Lookup):
     lookup_name = "among"
     prepare_rhs = False
 

@@ -1,13 +1,10 @@
 """Finds rows by a name that a person typed."""
 
 import unicodedata
-from typing import TypeVar
 
 from django.db.models import Model, QuerySet
 
 from processing.text.cleaning import one_line
-
-Row = TypeVar("Row", bound=Model)
 
 
 def name_key(name: str) -> str:
@@ -15,7 +12,7 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFC", one_line(name)).casefold()
 
 
-def named(rows: QuerySet[Row], name: str, field: str = "name") -> QuerySet[Row]:
+def named[Row: Model](rows: QuerySet[Row], name: str, field: str = "name") -> QuerySet[Row]:
     """The rows of exactly that name, or else of that name in another letter case."""
     if (exact := rows.filter(**{field: one_line(name)})).exists():
         return exact

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, chain, groupby
+from itertools import accumulate, batched, chain, groupby
 from typing import Any
 from uuid import NAMESPACE_URL, UUID, uuid5
 
 from django.db.models.functions import Coalesce, Length
 from django.utils import timezone
 
-from processing.db.batches import batches
 from processing.delivery import atom, ris
 from processing.delivery.records import Record, as_json, records
 from processing.models import Article
@@ -36,7 +35,7 @@ class Format:
 
 def export(walk: Walk, format: str) -> Iterator[str]:
     """The list in its order, an article at a time. Raises ValidationError before the first."""
-    ids = batches(walk.ids(), ARTICLES_AT_ONCE)
+    ids = batched(walk.ids(), ARTICLES_AT_ONCE)
     pages = chain([next(ids, [])], ids)
     scope = walk.wanted.scope
     rows = (row for page in pages for some in _by_size(page) for row in records(some, scope=scope))

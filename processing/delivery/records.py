@@ -18,7 +18,7 @@ from processing.ranking.scores import scores_of
 from processing.text.cleaning import one_line
 from processing.text.links import absolute_url
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 # JSON allows these raw, but they end a line for `splitlines`, or steer a terminal.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -16,7 +16,7 @@ from processing.events import (
 )
 from processing.models import Analysis, Article, FailedTask, Failure, Stage
 
-Replies = Iterable[tuple[Any, Any]]
+type Replies = Iterable[tuple[Any, Any]]
 
 
 def announce_articles(events: Sequence[ArticleProcessedEvent]) -> None:

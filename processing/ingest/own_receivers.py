@@ -3,8 +3,7 @@
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import NoReturn
 
@@ -21,11 +20,11 @@ def _load_file(path: Path) -> None:
     name = f"receiver:{path}"  # so that a file called json.py hides nothing
     if name in sys.modules:
         return
-    loader = SourceFileLoader(name, str(path))
-    if not path.is_file() or not (spec := spec_from_loader(name, loader)):
+    spec = spec_from_file_location(name, path)
+    if not (path.is_file() and spec and spec.loader):
         _stop(f"there is no file {path}")
     sys.modules[name] = module_from_spec(spec)  # signals hold their receivers only weakly
-    loader.exec_module(sys.modules[name])
+    spec.loader.exec_module(sys.modules[name])
 
 
 def _load_module(name: str) -> None:

@@ -14,7 +14,7 @@ from django.db import migrations, models
 
 from processing.db.operations import AddColumn
 
-Rows = Iterator[dict[str, Any]]
+type Rows = Iterator[dict[str, Any]]
 
 BATCH = 2000
 VERSION = (

@@ -45,6 +45,6 @@ class Analyser(models.Model):
         return f"{self.tokens_spent} tokens on {self.day}"
 
     @classmethod
-    def load(cls, *, lock: bool = False) -> "Analyser":
+    def load(cls, *, lock: bool = False) -> Analyser:
         rows = cls.objects.select_for_update() if lock else cls.objects.all()
         return rows.get_or_create(pk=1)[0]

@@ -90,12 +90,10 @@ VERSION_FIELDS = (
 )
 
 
-class AnalysisQuerySet(models.QuerySet["Analysis"]):
+class AnalysisQuerySet(models.QuerySet["Analysis", "Analysis"]):
     """Reports its writes, so that users' own code leaves revisions too."""
 
-    def bulk_create(
-        self, objs: Iterable["Analysis"], *args: Any, **kwargs: Any
-    ) -> list["Analysis"]:
+    def bulk_create(self, objs: Iterable[Analysis], *args: Any, **kwargs: Any) -> list[Analysis]:
         analyses = [analysis.completed() for analysis in objs]
         with _writing_directly() as written:
             written += [analysis.article_id for analysis in analyses]
@@ -181,7 +179,7 @@ class Analysis(Version):
             written.append(self.article_id)
             return super().delete(*args, **kwargs)
 
-    def completed(self) -> "Analysis":
+    def completed(self) -> Analysis:
         """Fills in what it repeats of its article and its user."""
         if self.origin_id is None or self.scraped_at is None:
             self.origin_id, self.scraped_at = self.article.origin_id, self.article.scraped_at

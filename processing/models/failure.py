@@ -47,7 +47,7 @@ class FailedTaskQuerySet(models.QuerySet["FailedTask"]):
     @transaction.atomic
     def record(
         self, failure: Failure, *, max_attempts: int | None = None, by_hand: bool = False
-    ) -> "FailedTask":
+    ) -> FailedTask:
         """Counts one more failed attempt. After the last one allowed there is no next try.
 
         A try by hand is not counted, so it neither uses up the others nor puts them off.

@@ -1,10 +1,15 @@
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
+if TYPE_CHECKING:
+    _TextForDict = models.TextField[dict[str, str], dict[str, str]]
+else:
+    _TextForDict = models.TextField
 
-class OrderedDictField(models.TextField):  # type: ignore[type-arg]
+
+class OrderedDictField(_TextForDict):
     """A dict kept as JSON text, because PostgreSQL's jsonb would reorder its keys."""
 
     def from_db_value(self, value: str | None, *context: Any) -> Any:
@@ -20,7 +25,7 @@ class OrderedDictField(models.TextField):  # type: ignore[type-arg]
         return json.dumps(self.value_from_object(obj), ensure_ascii=False)
 
 
-class MirrorField(models.BooleanField):  # type: ignore[type-arg]
+class MirrorField(models.BooleanField):
     """Reflects another table, so saving an instance that was loaded earlier leaves it alone."""
 
     def pre_save(self, model_instance: models.Model, add: bool) -> Any:

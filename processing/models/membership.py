@@ -4,13 +4,13 @@ Triggers (see `processing.ingest.triggers`) add the first ones and keep the copi
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import batched
 from typing import Any, ClassVar
 from uuid import UUID
 
 from django.db import models, transaction
 
 from processing.db import bulk
-from processing.db.batches import batches
 from processing.models.article import Article
 from processing.models.origin import Origin
 from processing.models.topic import Topic
@@ -38,7 +38,7 @@ class Membership(models.Model):
         cls, pairs: Iterable[tuple[UUID, Any]], update: Sequence[str] = (), **values: Any
     ) -> None:
         """Each pair is an article's id and an owner's. One that is there only gets `update`."""
-        for some in batches(sorted(pairs), PAIRS_AT_ONCE):
+        for some in batched(sorted(pairs), PAIRS_AT_ONCE):
             with transaction.atomic(savepoint=False):
                 # Locked, or a decision taken at this moment would miss the new rows.
                 articles = Article.objects.filter(pk__in=dict(some)).select_for_update(no_key=True)

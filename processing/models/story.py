@@ -3,7 +3,7 @@ from typing import Any
 from django.db import models
 
 
-class KeyField(models.BigIntegerField):  # type: ignore[type-arg]
+class KeyField(models.BigIntegerField):
     def db_type(self, connection: Any) -> str:
         # Spelled "integer", a SQLite primary key is the table's own tree and needs no second one.
         return "integer" if connection.vendor == "sqlite" else "bigint"

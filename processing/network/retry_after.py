@@ -14,6 +14,6 @@ def retry_after(headers: Mapping[str, str], longest: timedelta = LONGEST_WAIT) -
         else:
             date = parsedate_to_datetime(value)
             seconds = (date.replace(tzinfo=date.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return timedelta(seconds=min(max(seconds, 0), longest.total_seconds()))

@@ -22,7 +22,7 @@ from processing.query.cursor import BAD_CURSOR, Cursor
 
 EXPIRED = "This address is more than a week old. Start again from the first page."
 
-Seen = QuerySet[WalkStep, Any]  # the ids of the articles that have a position
+type Seen = QuerySet[WalkStep, Any]  # the ids of the articles that have a position
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from processing.db.names import named
 from processing.models import Analysis, Origin, Topic
 from processing.text.cleaning import one_line
 
-Day = date | str | None  # a day or a moment
+type Day = date | str | None  # a day or a moment
 
 _YEARS = range(1900, 9999)  # the first and last that Python knows overflow in some time zones
 _LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (?=\d\d:?\d\d$)")  # in an address, + means a space

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import batched
 from typing import Any
 from uuid import UUID
 
 from django.db.models.functions import Left
 
-from processing.db.batches import batches
 from processing.models import Article
 
 TEXT_READ = 3000  # characters; what an article is about shows early
@@ -25,7 +25,7 @@ class Document:
 def read_documents(ids: Sequence[UUID]) -> Iterator[Document]:
     """One for each id, in order. A deleted article's is empty."""
     fields = "title", Left("content", TEXT_READ), "authors", "metadata__categories", "origin__name"
-    for batch in batches(ids, ARTICLES_AT_ONCE):
+    for batch in batched(ids, ARTICLES_AT_ONCE):
         rows = Article.objects.filter(pk__in=batch).values_list("pk", *fields)
         found = {
             pk: Document(title, text, (*_labels(authors), *_labels(categories), source))

@@ -29,8 +29,8 @@ FEATURES = 2 * FIRST_PAIR
 # Rarity discounts such words in any language, but only once there are enough articles to tell.
 STOP_WORDS = ENGLISH_STOP_WORDS - {"bill", "fire", "interest", "mill", "system"}
 
-Features = NDArray[np.int32]
-Values = NDArray[np.float32]
+type Features = NDArray[np.int32]
+type Values = NDArray[np.float32]
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,8 @@ def fit(counts: sparse.csr_array, relevant: int, irrelevant: int) -> Model:
     share = (relevant + 5 * USUAL_SHARE) / (relevant + irrelevant + 5)
     scores = model.values(landmarks[:: ceil(len(scores) / 500)])
     scale = 1 / (float(scores.std()) or 1)
-    return replace(model, scale=scale, shift=log(share / (1 - share)) - scale * scores.mean())
+    shift = log(share / (1 - share)) - scale * float(scores.mean())
+    return replace(model, scale=scale, shift=shift)
 
 
 def _separate(

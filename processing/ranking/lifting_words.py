@@ -32,7 +32,7 @@ def _names(document: Document) -> dict[int, str]:
     stems, pairs = stems_and_pairs(words)
     names = {label_feature(label): label for label in document.labels}
     if _UNSPACED_PAIR.search(text):  # there one character says little
-        joined = zip(pairs.tolist(), map(str.__add__, words, words[1:]), strict=True)
+        joined = zip(pairs.tolist(), map(str.__add__, words, words[1:], strict=False), strict=True)
         names |= {pair: both for pair, both in joined if _UNSPACED_PAIR.fullmatch(both)}
     if not text.isascii():
         spellings = {spaced_words(word): word for word in _ACCENTED_WORD.findall(text)}

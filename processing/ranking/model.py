@@ -37,7 +37,7 @@ class Model:
         vectors = self.vocabulary.vectors(count_features(documents))
         features = self.vocabulary.features[vectors.indices]
         lifts = vectors.data * self.weights[vectors.indices]
-        rows = map(slice, vectors.indptr, vectors.indptr[1:])
+        rows = map(slice, vectors.indptr, vectors.indptr[1:], strict=False)
         return [
             Scored(round(float(value), 4), lifting_words(document, features[row], lifts[row]))
             for document, value, row in zip(documents, self.values(vectors), rows, strict=True)

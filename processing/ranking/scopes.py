@@ -39,7 +39,7 @@ class Scope:
     topic: Topic | None
 
     @classmethod
-    def all(cls) -> list["Scope"]:
+    def all(cls) -> list[Scope]:
         return [*map(cls, Topic.objects.all()), cls(None)]
 
     def __str__(self) -> str:

@@ -1,13 +1,13 @@
 """Reads and writes the stored scores."""
 
 from collections.abc import Collection, Mapping
+from itertools import batched
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 
-from processing.db.batches import batches
 from processing.db.bulk import insert
 from processing.models import Article
 from processing.models.analysis import take_writing_turn
@@ -42,7 +42,7 @@ def save_scores(scope: UUID, scored: Mapping[UUID, Scored]) -> None:
 
 
 def delete_scores(scores: QuerySet[Score]) -> None:
-    for batch in batches(list(scores.values_list("pk", flat=True)), SCORES_AT_ONCE):
+    for batch in batched(list(scores.values_list("pk", flat=True)), SCORES_AT_ONCE):
         with transaction.atomic():
             take_writing_turn()
             doomed = Score.objects.filter(pk__in=batch)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.utils import timezone
+lazy from django_q.tasks import async_task
 
 from processing.models.ranking import Ranker, RankingLease, WalkStep
 from processing.ranking import upkeep
@@ -43,8 +44,6 @@ def update_for(seconds: float) -> bool:
 
 
 def wake() -> None:
-    from django_q.tasks import async_task  # slow to import
-
     async_task(f"{__name__}.keep_up", save=False)
 
 

@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from itertools import batched
 from uuid import UUID
 
 from django.db.models import F
 from django.utils import timezone
 
-from processing.db.batches import batches
 from processing.models.ranking import Ranker, Score
 from processing.ranking.documents import read_documents
 from processing.ranking.scopes import Scope
 from processing.ranking.scores import SCORES_AT_ONCE, delete_scores, save_scores
-
-if TYPE_CHECKING:
-    from processing.ranking.model import Model
+lazy from processing.ranking.learner import learn
+lazy from processing.ranking.model import Model
 
 # What a worker scores in one go. In a longer queue the others keep their earlier scores.
 NEWEST_SCORED = 20_000
@@ -49,8 +47,6 @@ def update(scope: Scope) -> bool:
         ids = list(dict.fromkeys([*likeliest, *scope.waiting()[:NEWEST_SCORED], *new]))
         return _learn(ranker, scope, ids)
     if new and ranker.model:
-        from processing.ranking.model import Model
-
         _score(scope, Model.from_bytes(ranker.model), new)
         Ranker.objects.filter(pk=ranker.pk).update(scored_since=F("scored_since") + len(new))
     return bool(new)
@@ -80,8 +76,6 @@ def _is_outdated(ranker: Ranker, scope: Scope, new: int) -> bool:
 
 def _learn(ranker: Ranker, scope: Scope, ids: Sequence[UUID]) -> bool:
     if examples := scope.examples():
-        from processing.ranking.learner import learn
-
         model = learn(examples)
         _score(scope, model, ids)
     else:
@@ -98,7 +92,7 @@ def _learn(ranker: Ranker, scope: Scope, ids: Sequence[UUID]) -> bool:
     return bool(examples)
 
 
-def _score(scope: Scope, model: "Model", ids: Sequence[UUID]) -> None:
-    for batch in batches(ids, SCORES_AT_ONCE):
+def _score(scope: Scope, model: Model, ids: Sequence[UUID]) -> None:
+    for batch in batched(ids, SCORES_AT_ONCE):
         scored = model.score(list(read_documents(batch)))
         save_scores(scope.id, dict(zip(batch, scored, strict=True)))

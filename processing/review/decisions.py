@@ -1,6 +1,7 @@
 """Deciding on articles. One decision covers every copy of a story."""
 
 from dataclasses import replace
+from itertools import batched
 from typing import Any
 from uuid import UUID
 
@@ -9,7 +10,6 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from processing.db.batches import batches
 from processing.models import Analysis, Article, Verdict
 from processing.models.revision import Action, Revision
 from processing.review.findings import Findings
@@ -92,7 +92,7 @@ def dismiss(articles: QuerySet[Article], user: User) -> tuple[UUID, int]:
     undecided = articles.filter(Q(awaiting=True) | Q(analysis__unchecked=True))
     chosen = dict(undecided.order_by().values_list("story", "pk"))
     dismissed = 0
-    for batch in batches(chosen, STORIES_AT_ONCE):
+    for batch in batched(chosen, STORIES_AT_ONCE):
         with transaction.atomic():
             copies = _replaceable(lock(batch))
             dismissal = _signature(user) | {"verdict": Verdict.NOT_RELEVANT, "unread": True}

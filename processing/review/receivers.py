@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy as shallow_copy
+from itertools import batched
 from typing import Any
 from uuid import UUID
 
@@ -9,7 +10,6 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
-from processing.db.batches import batches
 from processing.db.bulk import insert_objects
 from processing.ingest.signals import copy_strayed, late_copies_stored
 from processing.models import Article
@@ -60,7 +60,7 @@ def split_off_stray(article: Article, **kwargs: Any) -> None:
 @receiver(written_directly)
 def record_direct_writes(article_ids: Sequence[UUID], **kwargs: Any) -> None:
     """Users' own code may save or delete an Analysis as it would any other model."""
-    for batch in batches(article_ids, STORIES_AT_ONCE):
+    for batch in batched(article_ids, STORIES_AT_ONCE):
         step, standing = Step(Action.CODE), standing_revisions(batch)
         revisions, changes = [], []
         for article in (

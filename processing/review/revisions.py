@@ -21,7 +21,7 @@ from processing.review import tags
 from processing.review.signals import Change, analyses_changed
 from processing.search import catch_up
 
-Values = dict[str, Any]  # of a Version's fields; with no verdict, there is no analysis
+type Values = dict[str, Any]  # of a Version's fields; with no verdict, there is no analysis
 
 
 @dataclass(frozen=True, slots=True)

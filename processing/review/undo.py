@@ -1,12 +1,12 @@
 """Takes a step back. Its revisions stay, marked as undone."""
 
+from itertools import batched
 from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from processing.db.batches import batches
 from processing.models import Article
 from processing.models.revision import Action, Revision
 from processing.review.decisions import Conflict
@@ -22,7 +22,7 @@ def undo(step: UUID, user: User) -> list[Article]:
     revisions = Revision.objects.filter(step=step, made_by=user.get_username(), undone_at=None)
     stories = set(revisions.values_list("article__story", flat=True))
     undone = [
-        revision for batch in batches(stories, STORIES_AT_ONCE) for revision in _undo(step, batch)
+        revision for batch in batched(stories, STORIES_AT_ONCE) for revision in _undo(step, batch)
     ]
     if not undone:
         raise Conflict(None)

@@ -4,12 +4,12 @@ Triggers note every change, however it was made, and `catch_up` works the notes 
 """
 
 from collections.abc import Collection, Sequence
+from itertools import batched
 from uuid import UUID
 
 from django.db import transaction
 
 from processing.db import bulk
-from processing.db.batches import batches
 from processing.db.locks import take_turn
 from processing.models import Article, SearchEntry, TextChange
 from processing.search import topics
@@ -58,7 +58,7 @@ def keep_up() -> None:
 def fill() -> None:
     """Writes every article's entry into the empty table."""
     ids = list(Article.objects.order_by("scraped_at", "pk").values_list("pk", flat=True))
-    for some in batches(ids, BATCH):
+    for some in batched(ids, BATCH):
         _write(_read(some))
 
 

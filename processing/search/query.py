@@ -25,7 +25,7 @@ _PIECE = re.compile(
 _OPERATORS = ("OR", "AND", "NOT")
 _TOO_MUCH = f"A search can have up to {MOST_WORDS} words, and brackets {DEEPEST_BRACKETS} deep."
 
-Token = str | Node
+type Token = str | Node
 
 
 def parse(typed: str) -> Query:

@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 from processing.search.terms import Term
 from processing.text.words import SPELLINGS, spaced_words
 
-Snippet = list[tuple[str, bool]]
+type Snippet = list[tuple[str, bool]]
 
 LENGTH = 280
 LEAD_IN = 60  # characters shown before the first match

@@ -39,13 +39,13 @@ class Term:
         """`matches` for the database: it reads an entry's words, and no index."""
         return Q(GreaterThan(StrIndex(field, Value(self.needle)), 0))
 
-    def terms(self) -> Iterator["Term"]:
+    def terms(self) -> Iterator[Term]:
         yield self
 
 
 @dataclass(frozen=True, slots=True)
 class AnyOf:
-    options: tuple["Node", ...]
+    options: tuple[Node, ...]
 
     def in_title(self) -> Self:
         return replace(self, options=tuple(option.in_title() for option in self.options))
@@ -65,8 +65,8 @@ class AnyOf:
 class Query:
     """All that is required, and nothing that is excluded."""
 
-    required: tuple["Node", ...] = ()
-    excluded: tuple["Node", ...] = ()
+    required: tuple[Node, ...] = ()
+    excluded: tuple[Node, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.required or self.excluded)
@@ -77,7 +77,7 @@ class Query:
         return tuple(dict.fromkeys(self.terms()))
 
     @property
-    def sought(self) -> tuple["Node", ...]:
+    def sought(self) -> tuple[Node, ...]:
         """What is required, or else a word that every entry has: an index cannot only exclude."""
         return self.required or (Term((BREAK,)),)
 

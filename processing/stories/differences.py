@@ -12,7 +12,7 @@ AGREEMENT = 6  # so many equal words in a row, and the texts are in step again
 STOCK_PHRASE = 12  # so many words may be the same in two different passages
 EDGE = 12  # so few words from an end, such as a byline's, still count as the end
 
-Words = list[str]
+type Words = list[str]
 _Gap = tuple[slice, slice]
 
 

@@ -35,5 +35,5 @@ class Text:
         """The source, and the host in the address."""
         return self.article.origin_id, self.article.url.split("/")[2:3]
 
-    def words_not_in(self, other: "Text") -> int:
+    def words_not_in(self, other: Text) -> int:
         return len(self.words) - sum(map(other.vocabulary.__contains__, self.words))

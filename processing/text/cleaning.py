@@ -2,15 +2,13 @@
 
 import math
 import re
-from typing import Any, TypeVar, cast
-
-T = TypeVar("T")
+from typing import Any, cast
 
 # Control characters other than tab and newline, and halves of surrogate pairs.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def storable(value: T) -> T:
+def storable[T](value: T) -> T:
     """The value without what a database would refuse, however deeply it is nested."""
     return cast(T, _clean(value))
 

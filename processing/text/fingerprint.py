@@ -16,7 +16,7 @@ FEWEST_WORDS = 100  # a shorter text is a teaser, too slight to tell a copy from
 _LOWEST_BITS = int("1" * VALUES, 16)
 
 
-def shingles(words: Sequence[AnyStr], space: AnyStr) -> Iterator[AnyStr]:
+def shingles[AnyStr: (bytes, str)](words: Sequence[AnyStr], space: AnyStr) -> Iterator[AnyStr]:
     """Every run of a few words, in order."""
     return map(space.join, zip(*[words[start:] for start in range(SHINGLE)], strict=False))
 
@@ -27,7 +27,7 @@ class Fingerprint(NamedTuple):
     length: int
 
     @classmethod
-    def of(cls, words: Sequence[bytes]) -> "Fingerprint | None":
+    def of(cls, words: Sequence[bytes]) -> Fingerprint | None:
         if len(words) < FEWEST_WORDS:
             return None
         minhash = RMinHash(VALUES, SEED)

@@ -63,8 +63,8 @@ def test_the_example_file_works_and_an_unmigrated_database_says_what_to_run(mana
 def test_a_password_is_read_as_it_was_typed(password):
     database = environment.database(f"postgres://me:{password}@db:5433/x?sslmode=require")
     assert (database["PASSWORD"], database["HOST"], database["NAME"]) == (password, "db", "x")
-    email = environment.email(f"smtp+tls://me@example.org:{password}@mail:587")
-    assert (email["EMAIL_HOST_PASSWORD"], email["EMAIL_PORT"]) == (password, 587)
+    email = environment.mailer(f"smtp+tls://me@example.org:{password}@mail:2525")["OPTIONS"]
+    assert (email["password"], email["port"], email["use_tls"]) == (password, 2525, True)
 
 
 @pytest.mark.parametrize(
@@ -72,6 +72,7 @@ def test_a_password_is_read_as_it_was_typed(password):
     [
         ("postgres://me:hu%2Fsh@db/x?application_name=a@b", "hu/sh", "db"),
         ("postgres://me:hush@one:1,[::1]:2/x", "hush", "one,[::1]"),
+        ("postgres://me:hu%2Fsh@[::1]:1,[::2]/x", "hu/sh", "[::1],[::2]"),
         ("postgres:///x", "", ""),
     ],
 )
@@ -82,7 +83,7 @@ def test_a_well_formed_address_is_left_alone(url, password, host):
 
 def test_a_file_in_another_encoding_is_named(manage):
     result = manage("GLEANERY_WORKERS=2", "collect", encoding="utf-16")
-    assert (result.returncode, result.stderr[:19]) == (2, "Save .env as UTF-8,")
+    assert (result.returncode, result.stderr) == (2, "Save .env as UTF-8.\n")
 
 
 def test_the_version_is_gleanerys(manage):

@@ -74,7 +74,7 @@ def holds(new, old):
     if isinstance(old, dict) and isinstance(new, dict):
         return all(key in new and holds(new[key], value) for key, value in old.items())
     if isinstance(old, list) and isinstance(new, list):
-        return len(new) == len(old) and all(map(holds, new, old))
+        return len(new) == len(old) and all(map(holds, new, old, strict=True))
     return new in (old, mended(old))
 
 

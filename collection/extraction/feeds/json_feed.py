@@ -11,7 +11,7 @@ from collection.extraction.results import ParsedFeed
 from processing.text.cleaning import storable
 from processing.text.links import absolute_url
 
-JsonObject = dict[str, Any]
+type JsonObject = dict[str, Any]
 
 
 def read_json_feed(text: str, url: str) -> ParsedFeed:

@@ -45,7 +45,7 @@ class Fields:
     def text(self, *names: str) -> str:
         return next(filter(None, map(content_of, self.all(*names))), "")
 
-    def inside(self, *names: str) -> list["Fields"]:
+    def inside(self, *names: str) -> list[Fields]:
         return [fields_of(child, self.base, self.prefixes) for child in self.all(*names)]
 
     def links(self) -> list[Link]:

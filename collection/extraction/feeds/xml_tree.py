@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 from collection.extraction.documents import UnreadableError
 from collection.extraction.feeds.xml_repair import mended, split_at_entries
+lazy from collection.extraction.feeds.broken_entries import read_broken_entry
 
 WEB_PAGE = "The response is a web page, not a feed."
 
@@ -72,8 +73,6 @@ def _parse(markup: str, start: int = 0, *, is_whole: bool = True) -> tuple[Eleme
 
 def _parse_each_entry(markup: str) -> Element:
     """Keeps an error in one entry from changing how the others are read."""
-    from collection.extraction.feeds.broken_entries import read_broken_entry  # a slow import
-
     head, *entries = split_at_entries(markup)
     root, _ = _parse(head, is_whole=False)
     for entry in entries:

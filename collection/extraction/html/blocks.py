@@ -50,7 +50,7 @@ class Region:
     def span(self) -> range:
         return range(self.start, self.end)
 
-    def holds(self, other: "Region") -> bool:
+    def holds(self, other: Region) -> bool:
         return self.start <= other.start and other.end <= self.end
 
 
@@ -59,7 +59,7 @@ class Segments(NamedTuple):
     regions: list[Region]  # children before their parents
 
 
-Skips = Mapping[str, Callable[[LexborNode], bool]]
+type Skips = Mapping[str, Callable[[LexborNode], bool]]
 
 
 def segment(root: LexborNode, skips: Skips | None = None) -> Segments:

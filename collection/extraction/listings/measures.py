@@ -30,7 +30,7 @@ class Box:
     """An element, with totals for all that it holds."""
 
     element: Tag
-    parent: "Box | None"
+    parent: Box | None
     parts: Mapping[str, float]
     words: frozenset[str]  # of its classes and id
     first_link: int
@@ -44,7 +44,7 @@ class Box:
     titles: int = 0
     headlines: int = 0  # links that are, hold or sit in a title
 
-    def ancestors(self) -> Iterator["Box"]:
+    def ancestors(self) -> Iterator[Box]:
         box = self.parent
         while box and box.parent:
             yield box

@@ -14,6 +14,7 @@ from collection.extraction.pages.title_match import matches_entry
 from collection.extraction.results import Entry, ExtractedPage
 from collection.extraction.selectors import PAGE_KEYS
 from processing.text.links import absolute_url
+lazy from collection.extraction.pages.selectors import select
 
 
 def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) -> ExtractedPage:
@@ -70,6 +71,4 @@ def _editors_choice(html: bytes, selectors: Mapping[str, str]) -> tuple[bytes, E
     if not given:
         return b"", ExtractedPage(text="")
     # Importing beautifulsoup4 costs as much as reading dozens of pages.
-    from collection.extraction.pages.selectors import select
-
     return select(html, given)

@@ -128,4 +128,4 @@ def _siblings_key(region: Region) -> Hashable:
 
 
 def _totals_outside(prose: list[int], mask: Sequence[bool]) -> Totals:
-    return Totals(map(mul, prose, map(not_, mask)))
+    return Totals(map(mul, prose, map(not_, mask), strict=True))

@@ -43,7 +43,7 @@ def open_pdf(body: bytes) -> PdfFile:
         if (count := len(reader.pages)) > MAX_PAGES:
             raise UnreadableError(f"The PDF has {count:,} pages; the limit is {MAX_PAGES}.")
         lines = read_lines(reader.pages)
-    except (UnreadableError, MemoryError):
+    except UnreadableError, MemoryError:
         raise
     except FileNotDecryptedError as error:
         raise UnreadableError("The PDF is encrypted and needs a password.") from error

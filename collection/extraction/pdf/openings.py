@@ -66,7 +66,7 @@ class _SectionStyle:
     body: BodyType
 
     @classmethod
-    def of(cls, main: list[Heading], body: BodyType) -> "_SectionStyle":
+    def of(cls, main: list[Heading], body: BodyType) -> _SectionStyle:
         uses = Counter((heading.face, heading.capitals) for heading in main)
         return cls(max(main, key=lambda heading: uses[heading.face, heading.capitals]), body)
 

@@ -16,7 +16,7 @@ WIDEST_KERN = 60  # thousandths of an em; a wider move may be a space between wo
 SURE_SPACE = 240
 WRAPPED_PAGES_SHARE = 0.8  # with this much text in embedded drawings, they are the pages
 
-Matrix = Sequence[float]
+type Matrix = Sequence[float]
 
 
 def read_lines(pages: Iterable[PageObject]) -> list[Line]:

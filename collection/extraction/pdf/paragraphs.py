@@ -13,7 +13,7 @@ SIZE_CHANGE = 0.08
 
 _LIST_ITEM = re.compile(r"[•◦▪‣●]|\[\d{1,3}\] [A-Z]|\(?\d{1,3}[.)] [A-Z]")
 
-Paragraph = list[Line]
+type Paragraph = list[Line]
 
 
 def paragraphs(lines: Sequence[Line], body: BodyType) -> list[Paragraph]:

@@ -11,6 +11,8 @@ from collection.models import ScraperSetting, SourceQuerySet
 from processing.db.names import name_key, named
 from processing.management.base import GleaneryCommand, UsageError, program
 from processing.text.cleaning import one_line
+lazy from collection.pipeline.dry_run import dry_run
+lazy from collection.pipeline.run import collect
 
 MOST_NAMES_LISTED = 50
 
@@ -38,9 +40,6 @@ class Command(GleaneryCommand):
             sources = sources.due()
         if sources.enabled().exists():
             worker.warm_up()  # on another core, while this one imports the pipeline
-        from collection.pipeline.dry_run import dry_run
-        from collection.pipeline.run import collect
-
         if options["dry_run"]:
             report = dry_run(sources)
         else:

@@ -16,7 +16,7 @@ from processing.text.links import page_address, spellings
 
 _DELETED = Answer(Disposition.DELETED, "Someone removed the article, so it is not collected again.")
 
-Failures = dict[tuple[str, int | None], FailedTask]  # by hash and origin
+type Failures = dict[tuple[str, int | None], FailedTask]  # by hash and origin
 
 
 def about_articles(url: str) -> list[Answer]:

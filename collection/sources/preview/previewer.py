@@ -6,7 +6,7 @@ from concurrent.futures import wait
 from contextlib import closing, contextmanager
 from datetime import timedelta
 from http import HTTPStatus
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.utils import timezone
@@ -26,9 +26,6 @@ from collection.web.errors import FetchError
 from collection.web.exchange import RequestPolicy
 from collection.web.pacing import host_name
 from collection.web.threads import in_thread
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 SECONDS_FOR_A_PAGE = 45  # proxies commonly give up on a response after 60
 
@@ -60,7 +57,7 @@ class Previewer:
             return self.call(render_survey, self._context, source, page)[1]
         return self.call(self.parsers.read, readers.survey, page, known_urls)
 
-    def call(self, step: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    def call[**P, T](self, step: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Stops waiting at the deadline. The step then ends within its own limits, unheard."""
         if (seconds_left := self._deadline - time.monotonic()) > 0:
             outcome = in_thread(step, *args, **kwargs)

@@ -47,7 +47,7 @@ def _parse(text: str) -> Any:
         raise UnreadableFileError(
             f"The JSON has an error at line {error.lineno}, column {error.colno}: {error.msg}."
         ) from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise UnreadableFileError("The JSON is nested too deeply, or has a huge number.") from None
 
 

@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from processing.text.cleaning import one_line
-
-T = TypeVar("T")
 
 MOST_ROWS = 20_000
 
@@ -37,7 +35,7 @@ class SourceFile:
     notices: list[str] = field(default_factory=list)
 
 
-def within_limit(rows: Iterable[T]) -> list[T]:
+def within_limit[T](rows: Iterable[T]) -> list[T]:
     """Stops reading as soon as there are too many."""
     taken = list(islice(rows, MOST_ROWS + 1))
     if len(taken) > MOST_ROWS:

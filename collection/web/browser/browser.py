@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Coroutine, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.conf import settings
 
@@ -15,10 +15,8 @@ from collection.web.client import WebClient
 from collection.web.download import Download
 from collection.web.errors import FetchError, RunEndedError
 from collection.web.pacing import host_name
-
-if TYPE_CHECKING:
-    from collection.web.browser.session import Session
-    from collection.web.browser.tab import Tab
+lazy from collection.web.browser.session import Session
+lazy from collection.web.browser.tab import Tab
 
 BUSY_TABS = 3
 
@@ -26,7 +24,7 @@ BUSY_TABS = 3
 class OpenPage:
     """A page in a tab. Each load has GLEANERY_FETCH_TIMEOUT for all that it does."""
 
-    def __init__(self, session: "Session", tab: "Tab") -> None:
+    def __init__(self, session: Session, tab: Tab) -> None:
         self.bookmark: Hashable = None  # set it to have the page kept as it is, for `resume`
         self._session, self._tab = session, tab
         self._deadline = 0.0
@@ -87,7 +85,7 @@ class Browser:
                 self._session.close()
             self._is_closed = True
 
-    def _start(self) -> "Session":
+    def _start(self) -> Session:
         with self._lock:
             if self._is_closed:
                 raise RunEndedError
@@ -96,15 +94,13 @@ class Browser:
                     raise FetchError(
                         problem, Condition.NEEDS_JAVASCRIPT, reason=Reason.NEEDS_JAVASCRIPT
                     )
-                from collection.web.browser.session import Session
-
                 self._session = Session(self._web)
             return self._session
 
 
 @contextmanager
 def _using(
-    session: "Session", tab: "Tab", owner: Hashable, load: Coroutine[Any, Any, None]
+    session: Session, tab: Tab, owner: Hashable, load: Coroutine[Any, Any, None]
 ) -> Iterator[OpenPage]:
     page = OpenPage(session, tab)
     try:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Coroutine, Hashable
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from playwright.async_api import Error, Playwright, async_playwright
@@ -17,8 +17,6 @@ from collection.web.browser.relay import Relay
 from collection.web.browser.tab import Tab
 from collection.web.client import WebClient
 from collection.web.errors import FetchError, RunEndedError
-
-T = TypeVar("T")
 
 IDLE_TABS = 3
 IDLE_SECONDS = 15
@@ -47,7 +45,7 @@ class Session:
         self._thread.start()
         asyncio.run_coroutine_threadsafe(self._watch(), self._loop)
 
-    def run(self, step: Coroutine[Any, Any, T], seconds: float) -> T:
+    def run[T](self, step: Coroutine[Any, Any, T], seconds: float) -> T:
         """Raises FetchError in place of Playwright's errors, which quote addresses."""
         if self._is_closed:
             step.close()

@@ -57,12 +57,12 @@ class ReviewView(View):
         """The labels of the admin actions that this user may run."""
         names = {"verbose_name": "article", "verbose_name_plural": "articles"}
         actions = self.model_admin.get_actions(self.request)
-        return {name: label % names for name, (_, _, label) in actions.items()}
+        return {name: action.plural_description % names for name, action in actions.items()}
 
     def run_action(self, articles: QuerySet[Article], back: str) -> HttpResponseBase:
         action = self.model_admin.get_actions(self.request).get(self.request.POST.get("action"))
         self.require(action is not None)
-        return action[0](self.model_admin, self.request, articles) or HttpResponseRedirect(back)
+        return action.func(self.model_admin, self.request, articles) or HttpResponseRedirect(back)
 
     def render(self, template: str, status: int = HTTPStatus.OK, **values: Any) -> HttpResponse:
         context = self.model_admin.admin_site.each_context(self.request) | {

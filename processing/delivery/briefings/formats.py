@@ -6,6 +6,7 @@ from pathlib import Path
 
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
+lazy import css_inline
 
 from processing.delivery.briefings.document import BriefingItem, Document
 
@@ -16,8 +17,6 @@ _ENTITY = re.compile(r"&(?=#?\w+;)")
 
 def as_html(document: Document) -> str:
     """With the page's styles written into its elements, which is all that mail programs keep."""
-    import css_inline
-
     styles = Path(str(finders.find("processing/briefing-sheet.css"))).read_text(encoding="utf-8")
     html = render_to_string("briefing/email.html", {"document": document})
     return css_inline.inline(html, extra_css=styles) + "\n"

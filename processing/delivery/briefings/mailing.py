@@ -5,10 +5,10 @@ from contextlib import suppress
 from datetime import timedelta
 from functools import cache
 from smtplib import SMTPRecipientsRefused, SMTPResponseException
-from typing import Any
 
 from django.conf import settings
-from django.core.mail import EmailMultiAlternatives, get_connection
+from django.core.mail import EmailMultiAlternatives, mailers
+from django.core.mail.backends.base import BaseEmailBackend
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -63,7 +63,7 @@ def send_due_emails() -> Iterator[None]:
         return
     contents = cache(_contents)
     while recipient := waiting.first():
-        server = get_connection()  # one each, as a server may hang up after refusing an address
+        server = mailers.default  # one each, as a server may hang up after refusing an address
         try:
             server.open()
         except OSError as error:
@@ -83,15 +83,17 @@ def _contents(briefing_id: int) -> tuple[str, str, str]:
     return f"{document.title}, no. {document.number}", as_text(document), as_html(document)
 
 
-def _send(recipient: Recipient, server: Any, subject: str, text: str, html: str) -> None:
+def _send(
+    recipient: Recipient, server: BaseEmailBackend, subject: str, text: str, html: str
+) -> None:
     row = Recipient.objects.filter(pk=recipient.pk)
     claim = row.filter(state=State.WAITING, due_at=recipient.due_at)
     if not claim.update(state=State.SENDING, due_at=timezone.now() + LEASE):
         return  # another worker has it
-    message = EmailMultiAlternatives(subject, text, to=[recipient.address], connection=server)
+    message = EmailMultiAlternatives(subject, text, to=[recipient.address])
     message.attach_alternative(html, "text/html")
     try:
-        message.send()
+        server.send_messages([message])
     except (SMTPRecipientsRefused, SMTPResponseException) as error:
         cause = f"The mail server refused it: {_words(error)}"
         if _reply(error)[0] < 500:

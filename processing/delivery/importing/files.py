@@ -20,7 +20,7 @@ LONGEST_PREAMBLE = 50  # lines before the first record
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
-Lines = Iterator[tuple[int, str]]
+type Lines = Iterator[tuple[int, str]]
 
 
 class UnreadableFileError(Exception):

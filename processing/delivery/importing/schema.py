@@ -38,7 +38,7 @@ def _iso(value: Any) -> datetime:
     """Stricter than pydantic, which would take the year 2024 for seconds since 1970."""
     try:
         return value if isinstance(value, datetime) else datetime.fromisoformat(value.strip())
-    except (AttributeError, ValueError):
+    except AttributeError, ValueError:
         raise ValueError("write the date as 2026-05-29 or 2026-05-29T09:00:00Z") from None
 
 

@@ -10,12 +10,16 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+lazy from standardwebhooks import Webhook as Signer
 
 from processing.delivery.records import Record, as_json
 from processing.delivery.webhooks.payloads import payload_of, trial_payload
 from processing.models import FailedTask, Failure, Stage
 from processing.models.failure import LONGEST_WAIT, FailedTaskQuerySet
 from processing.models.webhook import Webhook, WebhookCall
+lazy from processing.network.errors import NetworkError
+lazy from processing.network.post import post
+lazy from processing.network.retry_after import retry_after
 
 MOST_ATTEMPTS = 10  # over about four days
 SECONDS_TO_ANSWER = 15
@@ -70,12 +74,6 @@ def _make(call: WebhookCall) -> bool:
 
 
 def _post(webhook: Webhook, message_id: str, payload: Record) -> Problem | None:
-    from standardwebhooks import Webhook as Signer
-
-    from processing.network.errors import NetworkError
-    from processing.network.post import post
-    from processing.network.retry_after import retry_after
-
     body, now = as_json(payload), timezone.now()
     headers = {
         "webhook-id": message_id,

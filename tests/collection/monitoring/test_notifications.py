@@ -8,6 +8,7 @@ from django.contrib.auth.models import Group, Permission
 from django.utils import timezone
 
 from collection.models import ScraperSetting
+from config.environment import mailer
 from tests.factories import SourceFactory, UserFactory
 from tests.running import run
 from tests.samples import publish
@@ -36,8 +37,7 @@ def mailbox(settings):
         port = free.getsockname()[1]
     server = Controller(Mailbox(), hostname="127.0.0.1", port=port, server_hostname="localhost")
     server.start()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
+    settings.MAILERS = {"default": mailer(f"smtp://127.0.0.1:{port}")}
     settings.GLEANERY_SENDS_EMAIL = True
     yield server.handler
     server.stop()

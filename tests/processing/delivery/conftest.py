@@ -1,5 +1,6 @@
 import pytest
 
+from config.environment import mailer
 from tests.processing.delivery.servers import MailServer, WebhookReceiver
 
 
@@ -8,8 +9,7 @@ def mail_server(settings):
     server = MailServer()
     server.start()
     settings.GLEANERY_SENDS_EMAIL = True
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    settings.MAILERS = {"default": mailer(f"smtp://127.0.0.1:{server.port}")}
     yield server
     server.stop()
 
