@@ -17,7 +17,7 @@ class CodeInput(forms.TextInput):
 
 
 class AddressInput(CodeInput):
-    def format_value(self, value: Any) -> str | None:
+    def format_value(self, value: Any) -> Any:
         return super().format_value(without_login(value or ""))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from hashlib import blake2b
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from django.apps.registry import Apps
@@ -49,7 +50,7 @@ def public_link(link: str, source_url: str) -> str:
 
 
 def store_reasons(apps: Apps, schema_editor: object) -> None:
-    entries = apps.get_model("collection", "ListedEntry").objects
+    entries: Any = apps.get_model("collection", "ListedEntry").objects
     for sentence, code in REASONS.items():
         entries.filter(note=sentence).update(reason=code)
     entries.filter(state="filtered").update(reason="keywords")
@@ -76,7 +77,7 @@ def find_stuck_entries(apps: Apps, schema_editor: object) -> None:
 
 def update_sources(apps: Apps, schema_editor: object) -> None:
     entries = apps.get_model("collection", "ListedEntry").objects
-    sources = apps.get_model("collection", "ScraperSetting").objects
+    sources: Any = apps.get_model("collection", "ScraperSetting").objects
     latest = entries.filter(source=OuterRef("pk")).order_by("-id").values("listed_at")[:1]
     sources.filter(last_new_at=None).update(last_new_at=Subquery(latest))  # its run was killed
     sources.update(listed_at=F("last_new_at"))

@@ -39,7 +39,7 @@ def due_for_listing(moment: datetime) -> Q:
     return scheduled | Q(requested_at__lte=moment)
 
 
-class SourceQuerySet(models.QuerySet["ScraperSetting", "ScraperSetting"]):
+class SourceQuerySet(models.QuerySet["ScraperSetting"]):
     def enabled(self) -> Self:
         return self.filter(enabled=True)
 
@@ -61,7 +61,7 @@ class SourceQuerySet(models.QuerySet["ScraperSetting", "ScraperSetting"]):
             for source in some:
                 source.hide_credentials()
             _keep_origins_current(some)
-            self.bulk_create(some)
+            ScraperSetting.objects.bulk_create(some)
 
 
 class ScraperSetting(SourceStatus):

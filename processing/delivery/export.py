@@ -1,6 +1,6 @@
 """Streams a list of articles in one of the export formats."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, batched, chain, groupby
 from typing import Any
@@ -36,13 +36,13 @@ class Format:
 def export(walk: Walk, format: str) -> Iterator[str]:
     """The list in its order, an article at a time. Raises ValidationError before the first."""
     ids = batched(walk.ids(), ARTICLES_AT_ONCE)
-    pages = chain([next(ids, [])], ids)
+    pages = chain([next(ids, ())], ids)
     scope = walk.wanted.scope
     rows = (row for page in pages for some in _by_size(page) for row in records(some, scope=scope))
     return FORMATS[format].write(rows, walk)
 
 
-def _by_size(ids: list[UUID]) -> Iterator[list[UUID]]:
+def _by_size(ids: Sequence[UUID]) -> Iterator[list[UUID]]:
     """Runs of articles that are small enough to hold in memory together."""
     length = Length("content") + Coalesce(Length("arxiv__sections"), 0)
     sizes = dict(Article.objects.filter(pk__in=ids).values_list("pk", length))

@@ -90,10 +90,10 @@ VERSION_FIELDS = (
 )
 
 
-class AnalysisQuerySet(models.QuerySet["Analysis", "Analysis"]):
+class AnalysisQuerySet(models.QuerySet["Analysis"]):
     """Reports its writes, so that users' own code leaves revisions too."""
 
-    def bulk_create(self, objs: Iterable[Analysis], *args: Any, **kwargs: Any) -> list[Analysis]:
+    def bulk_create(self, objs: Iterable[Any], *args: Any, **kwargs: Any) -> list[Any]:
         analyses = [analysis.completed() for analysis in objs]
         with _writing_directly() as written:
             written += [analysis.article_id for analysis in analyses]

@@ -5,7 +5,7 @@ from django.db import models
 from processing.models.article import Article
 
 
-class LexemesField(models.TextField):  # type: ignore[type-arg]
+class LexemesField(models.TextField):
     """A set of words in the form that PostgreSQL indexes. Empty on SQLite, and at first."""
 
     def db_type(self, connection: Any) -> str:

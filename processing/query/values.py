@@ -52,14 +52,14 @@ def choice(choices: type[TextChoices], typed: str, noun: str) -> str:
     value = "_".join(typed.lower().replace("-", " ").split())
     if value not in choices.values:
         known = ", ".join(choices.values)
-        raise ValidationError(f"“{one_line(typed)}” is not {noun}. Choose from {known}.")
+        raise ValidationError(f"“{one_line(typed):.200}” is not {noun}. Choose from {known}.")
     return value
 
 
 def yes_or_no(typed: str | bool) -> bool:
     text = one_line(str(typed))
     if text.lower() not in _ANSWERS:
-        raise ValidationError(f"“{text}” is neither yes nor no.")
+        raise ValidationError(f"“{text:.200}” is neither yes nor no.")
     return _ANSWERS[text.lower()]
 
 

@@ -1,5 +1,6 @@
 """Takes a step back. Its revisions stay, marked as undone."""
 
+from collections.abc import Collection
 from itertools import batched
 from uuid import UUID
 
@@ -30,7 +31,7 @@ def undo(step: UUID, user: User) -> list[Article]:
 
 
 @transaction.atomic
-def _undo(step: UUID, stories: list[UUID]) -> list[Revision]:
+def _undo(step: UUID, stories: Collection[UUID]) -> list[Revision]:
     copies = lock(stories)
     standing = standing_revisions([copy.pk for copy in copies])
     undone = []

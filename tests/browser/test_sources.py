@@ -188,7 +188,7 @@ def test_a_runs_failures_lead_to_a_post_that_is_resolved_and_then_retried(log_in
     for action, answer in [("Resolve", "marked as resolved"), ("Retry", "will be tried again")]:
         page.locator(".action-select").check()
         page.get_by_label("Action:").select_option(label=action)
-        page.get_by_role("button", name="Go").click()
+        page.get_by_role("button", name="Run", exact=True).click()
         expect(page.locator(".messagelist")).to_contain_text(answer)
     collect_due()
     assert POSTS["mill"] in titles()

@@ -16,6 +16,7 @@ from processing.delivery.importing.schema import ArticleRecord
 from processing.text.cleaning import one_line
 
 LONGEST_RECORD = 20_000_000  # characters
+DEEPEST_RECORD = 100  # lists and objects within each other
 LONGEST_PREAMBLE = 50  # lines before the first record
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -58,7 +59,7 @@ def read_entries(file: IO[bytes]) -> Iterator[Entry | Refusal]:
                 "`jq -c '.[]'` converts a list."
             )
         if text.lstrip().startswith("{"):
-            return (_entry(number, text, json.loads) for number, text in chain(start, lines))
+            return (_entry(number, text, _parse_json) for number, text in chain(start, lines))
     if start:
         raise UnreadableFileError("This file is neither JSON Lines nor RIS.")
     return iter(())
@@ -97,7 +98,19 @@ def _entry(line: int, text: str, parse: Callable[[str], Any]) -> Entry | Refusal
     except ValueError as error:
         return Refusal(line, one_line(str(error)))
     except RecursionError:
-        return Refusal(line, "The record is nested too deeply.")
+        return Refusal(line, f"The record is nested too deeply: over {DEEPEST_RECORD} levels.")
+
+
+def _parse_json(text: str) -> Any:
+    """The parser goes as deep as the stack allows, which is deeper than what stores the record."""
+    values = [record := json.loads(text)]
+    for _ in range(DEEPEST_RECORD + 1):
+        if not (nests := [value for value in values if isinstance(value, dict | list)]):
+            return record
+        values = [
+            value for nest in nests for value in (nest.values() if isinstance(nest, dict) else nest)
+        ]
+    raise RecursionError
 
 
 def _fault(error: Any) -> str:

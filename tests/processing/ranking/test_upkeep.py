@@ -22,7 +22,7 @@ from tests.running import wait_until
 
 @pytest.fixture
 def learn(monkeypatch):
-    monkeypatch.setattr(learner, "learn", spy := Mock(wraps=learner.learn))
+    monkeypatch.setattr(upkeep, "learn", spy := Mock(wraps=learner.learn))
     monkeypatch.setattr(tasks, "LONGEST_PAUSE", 0)
     return spy
 

@@ -152,7 +152,9 @@ def test_receivers_hear_of_an_article_only_once_it_has_its_analysis(transactiona
     [
         ('{"url": ', "not valid JSON"),
         ("7", "It must be an object."),
-        ('{"a":' * 5000, "nested too deeply"),
+        ('{"metadata":' * 101 + "1" + "}" * 101, "nested too deeply: over 100 levels"),
+        ('{"metadata":' * 100 + "1" + "}" * 100, "It has no url."),
+        ('{"a":' + "[" * 14_000 + "]" * 14_000 + "}", "nested too deeply"),
         ({"title": "No address"}, "It has no url."),
         (TIDES | {"title": " "}, "It has no title."),
         (TIDES | {"url": "javascript:alert(1)"}, "not an http or https address"),
