@@ -97,8 +97,9 @@ def _set(
     **also: Any,
 ) -> HttpResponse | None:
     model_field: Any = ScraperSetting._meta.get_field(field)
+    options = {"empty_label": f"No {field}"} if model_field.is_relation else {}
     form = forms.Form(request.POST if "post" in request.POST else None)
-    form.fields[field] = model_field.formfield(validators=model_field.validators)
+    form.fields[field] = model_field.formfield(validators=model_field.validators, **options)
     if not form.is_valid():
         return _ask(model_admin, request, sources, verb, note, form)
     with transaction.atomic():

@@ -39,7 +39,8 @@ class BriefingView(View):
 
     def page(self, template: str, **context: Any) -> HttpResponse:
         shared = self.model_admin.admin_site.each_context(self.request)
-        return render(self.request, template, shared | {"may_change": self.may_change} | context)
+        shared |= {"opts": self.model_admin.opts, "may_change": self.may_change}
+        return render(self.request, template, shared | context)
 
     def publish(self, document: Document, **context: Any) -> HttpResponse:
         """As a page, or as a file if the address names a format."""
