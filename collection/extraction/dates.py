@@ -13,6 +13,7 @@ PLAUSIBLE_YEARS = range(1901, 2100)
 PLACEHOLDER_DAYS = (date(1969, 12, 31), date(1970, 1, 1))
 
 _ISO_8601 = re.compile(r"\d{4}-?\d\d-?\d\d(?:[T ]\d\d:?\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?")
+_COLON_FOR_POINT = re.compile(r"(?<=\d\d:\d\d:\d\d):")  # a common slip in format strings
 _RFC_822 = re.compile(
     r"(?:\w+, )?(\d\d?) (\w{3}) (\d{4}|\d\d) (\d\d):(\d\d)(?::(\d\d))?"
     r" ([+-]\d{4}|(?![AP]M)[A-Z]{1,4})"
@@ -57,7 +58,7 @@ def parse_date(text: str) -> datetime | None:
 def _iso_8601(text: str) -> datetime | None:
     if not _ISO_8601.fullmatch(text):
         return None
-    moment = datetime.fromisoformat(text)
+    moment = datetime.fromisoformat(_COLON_FOR_POINT.sub(".", text))
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
