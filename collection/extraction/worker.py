@@ -61,6 +61,7 @@ def _serve(end: socket) -> None:
     """Answers each (reader, arguments) with the result, or with an UnreadableError."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent ends its children
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    os.nice(5)  # the thread that writes, and the web server, go first
     gc.freeze()
     gc.set_threshold(50_000)  # a parse makes many short-lived objects, and few cycles
     _limit_memory()

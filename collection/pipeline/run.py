@@ -23,6 +23,7 @@ from collection.scrapers.context import ScraperContext, open_context
 from collection.scrapers.factory import ScraperFactory
 from collection.scrapers.values import Listing, ScrapedArticle
 from collection.web.errors import FetchError
+from processing.db.checkpoints import checkpointing_aside
 
 SOURCES_PER_CLAIM = {Trigger.WORKER: 50, Trigger.COMMAND: 250}  # a worker leaves more to others
 MOST_SOURCES_AT_ONCE = 1000
@@ -45,6 +46,7 @@ def collect(
     free_dead_runs()
     if sources.exists():
         with (
+            checkpointing_aside(),
             open_context() as context,
             claiming(context.token, trigger, sources, report) as claims,
             closing(Executor(context.web.throttles)) as executor,

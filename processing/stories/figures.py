@@ -15,7 +15,7 @@ _NUMBER = re.compile(r"v?\d|q[1-4]$")  # 12, 3rd, v2, q4
 
 
 def is_figure(word: str) -> bool:
-    return word in _NAMED or bool(_NUMBER.match(word))
+    return word in _NAMED or (not word.isalpha() and bool(_NUMBER.match(word)))
 
 
 def changed_figures(ours: Sequence[str], theirs: Sequence[str]) -> int:

@@ -15,8 +15,9 @@ def tell_apart(one: Text, other: Text) -> bool:
     if _are_alike(one, other):
         return _name_other_subjects(one, other) or _name_other_editions(one, other)
     # Two posts of one site that share a notice, such as a paywall's or a sponsor's.
-    shared = one.vocabulary & other.vocabulary
-    return one.publisher == other.publisher and all(_ignores(t.title, shared) for t in (one, other))
+    return one.publisher == other.publisher and all(
+        _ignores(text.title, one.vocabulary & other.vocabulary) for text in (one, other)
+    )
 
 
 def allow_a_reprint(one: Text, other: Text) -> bool:
@@ -51,8 +52,10 @@ def _name_other_editions(one: Text, other: Text) -> bool:
 
 def _differ_in_figures(one: Text, other: Text) -> bool:
     """And in nothing else."""
-    ours, theirs = (["" if is_figure(word) else word for word in t.title] for t in (one, other))
-    return ours == theirs and one.title != other.title
+    if len(one.title) != len(other.title) or one.title == other.title:
+        return False
+    pairs = zip(one.title, other.title, strict=True)
+    return all(ours == theirs or (is_figure(ours) and is_figure(theirs)) for ours, theirs in pairs)
 
 
 def _own_subjects(text: Text, other: Text) -> set[str]:
