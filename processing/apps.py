@@ -5,6 +5,7 @@ from django.conf import settings
 
 # Importing these connects their receivers. Every command does so, which keeps them light.
 _RECEIVERS = (
+    "db.connecting",
     "ingest.handlers",
     "search.upkeep",
     "review.receivers",
