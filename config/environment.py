@@ -7,6 +7,8 @@ import secrets
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from email.utils import quote as escape_quotes
+from email.utils import unquote
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,7 @@ lazy from platformdirs import user_data_path
 
 _PASSWORD = re.compile(r"^([\w+]+://[^:/]*:)(.*)@")
 _IPV6_AMONG_HOSTS = re.compile(r"(?<=,)\[[\w:.]+\]|\[[\w:.]+\](?=(?::\d+)?,)")
+_SENDER = re.compile(r"(?:(?P<name>.*?) *<)?(?P<address>[^\s@,<>]+(?:@[^\s@,<>]+)?)>?")
 
 try:
     load_dotenv(Path.cwd() / ".env", encoding="utf-8-sig", interpolate=False)
@@ -108,6 +111,14 @@ def mailer(url: str) -> dict[str, Any]:
     elif given["EMAIL_FILE_PATH"]:
         options = {"file_path": given["EMAIL_FILE_PATH"]}
     return {"BACKEND": given["EMAIL_BACKEND"], "OPTIONS": options}
+
+
+def sender(value: str) -> str:
+    """Quotes the name, which Django would refuse for a full stop or a comma."""
+    if not (match := _SENDER.fullmatch(value)):
+        raise ValueError("give one email address, alone or as Name <address>")
+    name = unquote(match["name"] or "")
+    return f'"{escape_quotes(name)}" <{match["address"]}>' if name else match["address"]
 
 
 def _readable(url: str) -> str:

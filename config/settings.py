@@ -147,7 +147,7 @@ Q_CLUSTER: dict[str, Any] = {
 
 GLEANERY_SENDS_EMAIL = bool(_mailer := setting("EMAIL_URL", env.mailer, None))
 MAILERS = {"default": _mailer or env.mailer("smtp://localhost")}
-DEFAULT_FROM_EMAIL = setting("DEFAULT_FROM_EMAIL", str, "gleanery@localhost")
+DEFAULT_FROM_EMAIL = setting("DEFAULT_FROM_EMAIL", env.sender, "gleanery@localhost")
 
 # Security
 

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator, Sequence
-from typing import AnyStr, NamedTuple
+from typing import NamedTuple
 
 from rensa import RMinHash
 
@@ -16,7 +16,7 @@ FEWEST_WORDS = 100  # a shorter text is a teaser, too slight to tell a copy from
 _LOWEST_BITS = int("1" * VALUES, 16)
 
 
-def shingles[AnyStr: (bytes, str)](words: Sequence[AnyStr], space: AnyStr) -> Iterator[AnyStr]:
+def shingles[Word: (bytes, str)](words: Sequence[Word], space: Word) -> Iterator[Word]:
     """Every run of a few words, in order."""
     return map(space.join, zip(*[words[start:] for start in range(SHINGLE)], strict=False))
 

@@ -41,6 +41,7 @@ def test_the_documented_production_set_up_is_clean_however_the_file_was_saved(ma
         "DATABASE_URL=postgres://me:hush/db/x",
         "EMAIL_URL=smtp://me:hush?@mail:port",
         "GLEANERY_WORKER_LOG_LEVEL=loud",
+        "DEFAULT_FROM_EMAIL=one@notes.example, two@notes.example",
     ],
 )
 def test_a_bad_setting_is_named(manage, line):

@@ -14,7 +14,7 @@ from collection.extraction.pages.title_match import matches_entry
 from collection.extraction.results import Entry, ExtractedPage
 from collection.extraction.selectors import PAGE_KEYS
 from processing.text.links import absolute_url
-lazy from collection.extraction.pages.selectors import select
+lazy from collection.extraction.pages.selectors import select  # beautifulsoup4 is slow to load
 
 
 def read_page(document: Document, selectors: Mapping[str, str], entry: Entry) -> ExtractedPage:
@@ -70,5 +70,4 @@ def _editors_choice(html: bytes, selectors: Mapping[str, str]) -> tuple[bytes, E
     given = {key: selectors[key] for key in PAGE_KEYS if selectors.get(key)}
     if not given:
         return b"", ExtractedPage(text="")
-    # Importing beautifulsoup4 costs as much as reading dozens of pages.
     return select(html, given)

@@ -8,7 +8,7 @@ from django.contrib.auth.models import Group, Permission
 from django.utils import timezone
 
 from collection.models import ScraperSetting
-from config.environment import mailer
+from config.environment import mailer, sender
 from tests.factories import SourceFactory, UserFactory
 from tests.running import run
 from tests.samples import publish
@@ -62,6 +62,15 @@ def test_editors_hear_once_of_a_break_and_once_of_the_recovery(mailbox, broken, 
     assert mailbox.messages[0]["To"] == "desk@notes.example"
     assert "404 Not Found" in mailbox.messages[0].get_content()
     assert "SESAME" not in mailbox.messages[0].get_content()
+
+
+@pytest.mark.parametrize("name", ["Notes Ltd.", "Café, Notes", '"Notes, Ltd."'])
+def test_the_senders_name_may_be_typed_in_any_way(mailbox, broken, settings, name):
+    settings.DEFAULT_FROM_EMAIL = sender(f"{name} <news@notes.example>")
+    add_editor()
+    run()
+    [author] = mailbox.messages[0]["From"].addresses
+    assert (author.display_name, author.addr_spec) == (name.strip('"'), "news@notes.example")
 
 
 def test_an_editor_who_gets_an_address_later_still_hears(mailbox, broken):
