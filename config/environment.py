@@ -17,7 +17,7 @@ from urllib.parse import quote, urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import load_dotenv
-lazy from platformdirs import user_data_path
+from platformdirs import user_data_path
 
 _PASSWORD = re.compile(r"^([\w+]+://[^:/]*:)(.*)@")
 _IPV6_AMONG_HOSTS = re.compile(r"(?<=,)\[[\w:.]+\]|\[[\w:.]+\](?=(?::\d+)?,)")

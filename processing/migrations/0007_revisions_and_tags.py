@@ -2,7 +2,7 @@ import re
 import unicodedata
 import uuid
 from collections.abc import Iterator
-from itertools import islice
+from itertools import batched
 from typing import Any
 
 import django.db.models.deletion
@@ -106,7 +106,7 @@ def tag_key(tag: str) -> str:
 
 
 def insert(model: Any, rows: Rows) -> None:
-    while batch := [model(**row) for row in islice(rows, BATCH)]:
+    for batch in batched((model(**row) for row in rows), BATCH):
         model.objects.bulk_create(batch)
 
 

@@ -14,10 +14,11 @@ def tell_apart(one: Text, other: Text) -> bool:
         return False
     if _are_alike(one, other):
         return _name_other_subjects(one, other) or _name_other_editions(one, other)
+    if one.publisher != other.publisher:
+        return False
     # Two posts of one site that share a notice, such as a paywall's or a sponsor's.
-    return one.publisher == other.publisher and all(
-        _ignores(text.title, one.vocabulary & other.vocabulary) for text in (one, other)
-    )
+    shared = one.vocabulary & other.vocabulary
+    return all(_ignores(text.title, shared) for text in (one, other))
 
 
 def allow_a_reprint(one: Text, other: Text) -> bool:
